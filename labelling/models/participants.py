@@ -1,0 +1,45 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from labelling.models.studies import Study
+
+
+class Origin(models.TextChoices):
+    ACCOUNT = "account"
+    IMPORTED = "imported"
+    SIMULATED = "simulated"
+
+
+class Participant(models.Model):
+    """A pseudonym in one study. Withdrawal deletes its tasks and survey and keeps only this row."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
+    username = models.CharField(max_length=120)
+    password_hash = models.CharField(max_length=100, blank=True)
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.ACCOUNT)
+    # Identifies a person, so it is shown only on the payment list.
+    platform_id = models.CharField(max_length=100, blank=True)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    consented_at = models.DateTimeField(null=True, blank=True)
+    trained_at = models.DateTimeField(null=True, blank=True)
+    completed_at = models.DateTimeField(null=True, blank=True)
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+    # [{"question": text, "answer": 1 to 5, or text for the free question}], worded as it was asked.
+    survey = models.JSONField(default=list, blank=True)
+    # Not empty while the experimenter keeps this participant out of the scores.
+    exclusion_reason = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "username"], name="one_username"),
+            models.UniqueConstraint(
+                fields=["study", "platform_id"],
+                condition=~Q(platform_id=""),
+                name="one_participant_per_platform_id",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.username

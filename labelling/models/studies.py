@@ -1,0 +1,110 @@
+from functools import cached_property
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.core.validators import MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from labelling import texts
+from models_catalog.errors import InputError
+from models_catalog.models import Build
+
+
+class Status(models.TextChoices):
+    DRAFT = "draft"
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSED = "closed"
+
+
+class StudyQuerySet(models.QuerySet["Study"]):
+    def managed_by(self, user: User | AnonymousUser) -> "StudyQuerySet":
+        """All studies for an admin, their own for an experimenter, none for anyone else."""
+        if not (user.is_active and user.is_staff):
+            return self.none()
+        return self if user.is_superuser else self.filter(owner_id=user.pk)
+
+    def named(self, slug: str) -> "Study":
+        study = self.filter(slug=slug).first()
+        if study is None:
+            known = ", ".join(self.order_by("slug").values_list("slug", flat=True)) or "none yet"
+            raise InputError(f"There is no study named {slug!r}. Studies: {known}.")
+        return study
+
+
+def _optional_count() -> "models.PositiveIntegerField[int | None, int | None]":
+    return models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(1)])
+
+
+class Study(models.Model):
+    slug = models.SlugField(unique=True)
+    title = models.CharField(max_length=100, default="More like this?")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    status = models.CharField(max_length=8, choices=Status, default=Status.DRAFT)
+    simulated = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    # Movie ids that participants choose among; empty for the whole catalogue.
+    fixed_movies = models.JSONField(default=list, blank=True)
+
+    consent_text = models.TextField(max_length=20_000, default=texts.CONSENT)
+    # One five-point statement a line.
+    survey_statements = models.TextField(
+        max_length=5_000, blank=True, default=texts.SURVEY_STATEMENTS
+    )
+    survey_question = models.CharField(max_length=300, blank=True, default=texts.SURVEY_QUESTION)
+
+    # The preset size: the verdict is provisional until this many have taken part.
+    target_participants = _optional_count()
+    task_quota = _optional_count()
+    minutes = _optional_count()
+    answer_goal = _optional_count()
+
+    # The query parameter that carries a recruiting platform's id, and its completion URL or code.
+    id_parameter = models.SlugField(blank=True, db_index=False)
+    completion = models.CharField(max_length=500, blank=True)
+    # Whether the home page links to the study.
+    listed = models.BooleanField(default=False)
+
+    rewards = models.BooleanField(default=True)
+    recommendations = models.BooleanField(default=True)
+    full_details = models.BooleanField(default=False)
+    attention_cards = models.BooleanField(default=False)
+
+    objects = StudyQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.slug
+
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.slug])
+
+    @cached_property
+    def builds(self) -> list[Build]:
+        """The pinned builds, in the order of every card's `ranks`."""
+        return [pin.build for pin in self.pins.select_related("build").order_by("position")]
+
+    @property
+    def statements(self) -> list[str]:
+        return [line.strip() for line in self.survey_statements.splitlines() if line.strip()]
+
+
+class StudyModel(models.Model):
+    """Pins a build to a study, so that a rebuild never changes the study's results."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="pins")
+    build = models.ForeignKey(Build, models.PROTECT, related_name="+")
+    position = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "position"], name="one_build_per_position"),
+            models.UniqueConstraint(fields=["study", "build"], name="build_pinned_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.build} in {self.study}"

@@ -1,0 +1,94 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from labelling.models.participants import Participant
+from labelling.models.studies import Study
+from models_catalog.models import Movie
+
+
+class Answer(models.TextChoices):
+    SIMILAR = "similar"
+    NOT_SIMILAR = "not_similar"
+    SKIP = "skip"
+
+
+class Via(models.TextChoices):
+    POPULAR = "popular"
+    RANDOM = "random"
+    SEARCH = "search"
+
+
+class Deck(models.Model):
+    """The candidates drawn for one movie, which several participants judge in turn."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="decks", db_index=False)
+    movie = models.ForeignKey(Movie, models.PROTECT, related_name="+", db_index=False)
+    candidates = models.JSONField(default=list)
+    # How many more participants get these candidates before new ones are drawn.
+    uses_left = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "movie"], name="one_live_deck")]
+
+    def __str__(self) -> str:
+        return f"deck for movie {self.movie_id}"
+
+
+class Task(models.Model):
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="tasks", db_index=False
+    )
+    movie = models.ForeignKey(Movie, models.PROTECT, related_name="+")
+    via = models.CharField(max_length=8, choices=Via, blank=True)
+    # The length to which every model's list was cut; 0 for a movie outside the study.
+    depth = models.PositiveSmallIntegerField()
+    # The view its cards were shown in, fixed when the task starts.
+    full_details = models.BooleanField(default=False)
+    started_at = models.DateTimeField(default=timezone.now)
+    # Set when the answers are locked, whether or not every card was answered.
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "movie"], name="one_task_per_movie")
+        ]
+
+    def __str__(self) -> str:
+        return f"task {self.pk}"
+
+
+class CardQuerySet(models.QuerySet["Card"]):
+    def labels(self) -> "CardQuerySet":
+        """Answered cards that judge a pair, which attention cards do not."""
+        return self.exclude(answer="").filter(instructed_answer="")
+
+
+class Card(models.Model):
+    """One candidate in one task, and its answer once there is one."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="cards", db_index=False)
+    position = models.PositiveIntegerField()
+    candidate = models.ForeignKey(Movie, models.PROTECT, related_name="+", db_index=False)
+    # A byte for each of the study's builds: the pair's rank in its cut list, or 0 if absent.
+    ranks = models.BinaryField()
+    # Set on attention cards only: the answer that the card asks for.
+    instructed_answer = models.CharField(max_length=11, choices=Answer, blank=True)
+
+    answer = models.CharField(max_length=11, choices=Answer, blank=True)
+    revision = models.BigIntegerField(default=0)
+    # When the answer was last given or undone; unknown for imported answers.
+    changed_at = models.DateTimeField(null=True, blank=True)
+
+    objects = CardQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "candidate"], name="one_card_per_pair"),
+            models.CheckConstraint(
+                condition=Q(answer__in=["", *Answer.values]), name="known_answer"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"card {self.pk}"

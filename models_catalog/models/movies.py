@@ -1,0 +1,95 @@
+"""The catalogue: movies, and what each source says of them."""
+
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from models_catalog.errors import InputError
+
+
+class Catalogue(models.Model):
+    """The one row that says which release this data folder holds."""
+
+    SAMPLE = "sample"
+
+    id = models.SmallIntegerField(primary_key=True, default=1)
+    release = models.CharField(max_length=200)
+    ratings_folder = models.CharField(max_length=200)
+    search_folder = models.CharField(max_length=200)
+    rating_count = models.BigIntegerField()
+    user_count = models.IntegerField()
+    imported_at = models.DateTimeField(default=timezone.now)
+    # Replaced whenever any movie changes, so that processes can cache by it.
+    revision = models.UUIDField(default=uuid4)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_catalogue")]
+
+    def __str__(self) -> str:
+        return self.release
+
+    @classmethod
+    def require(cls) -> "Catalogue":
+        catalogue = cls.objects.first()
+        if catalogue is None:
+            raise InputError("There are no movies yet. Run `import_movielens` first.")
+        return catalogue
+
+    @property
+    def is_sample(self) -> bool:
+        return self.release == self.SAMPLE
+
+
+class Source(models.TextChoices):
+    FILE = "file"
+    TMDB = "tmdb", "TMDb"
+    OMDB = "omdb", "OMDb"
+
+
+class Movie(models.Model):
+    """A movie under its MovieLens id. The fields from `plot` on are merged from `MovieFacts`."""
+
+    id = models.IntegerField(primary_key=True)
+    title = models.TextField()
+    year = models.SmallIntegerField(null=True, blank=True)
+    aliases = models.JSONField(default=list, blank=True)
+    genres = models.JSONField(default=list, blank=True)
+    imdb_id = models.IntegerField(null=True, blank=True)
+    tmdb_id = models.IntegerField(null=True, blank=True)
+    rating_count = models.IntegerField(default=0)
+    mean_rating = models.FloatField(null=True, blank=True)
+
+    plot = models.TextField(blank=True)
+    cast = models.JSONField(default=list, blank=True)
+    directors = models.JSONField(default=list, blank=True)
+    writers = models.JSONField(default=list, blank=True)
+    countries = models.JSONField(default=list, blank=True)
+    mpaa = models.TextField(blank=True)
+    runtime = models.IntegerField(null=True, blank=True)
+    metascore = models.SmallIntegerField(null=True, blank=True)
+    revenue = models.BigIntegerField(null=True, blank=True)
+    poster_url = models.TextField(blank=True)
+    oscar_nominations = models.SmallIntegerField(null=True, blank=True)
+    oscar_wins = models.SmallIntegerField(null=True, blank=True)
+    # Whether any value above came from TMDb, whose terms ask for a notice beside its data.
+    from_tmdb = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title
+
+
+class MovieFacts(models.Model):
+    """One source's values for one movie, kept apart so that a source can be refreshed or purged."""
+
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="facts", db_index=False)
+    source = models.CharField(max_length=8, choices=Source)
+    # Keyed by Movie's field names; empty when the source does not know the movie.
+    values = models.JSONField(default=dict)
+    fetched_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["movie", "source"], name="one_per_source")]
+
+    def __str__(self) -> str:
+        return f"{self.source} on movie {self.movie_id}"

@@ -1,0 +1,10 @@
+"""The `similarity-lab` command."""
+
+import os
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "similarity_lab.settings"
+    execute_from_command_line()
