@@ -1,4 +1,9 @@
-from django.http import HttpResponse
-from django.urls import path
+from django.urls import include, path
 
-urlpatterns = [path("s/<slug:slug>/", lambda request, slug: HttpResponse(), name="study")]
+urlpatterns = [
+    path("", include("frontend.views.home")),
+    path("", include("frontend.views.play")),
+    path("", include("frontend.views.account")),
+    path("", include("frontend.views.ending")),
+    path("", include("frontend.views.staff_sign_in")),
+]

@@ -7,3 +7,9 @@ class Conflict(InputError):
     def __init__(self, message: str, code: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+class TooManyAttempts(InputError):
+    def __init__(self, seconds: int) -> None:
+        super().__init__(f"Too many attempts. Try again in {seconds // 60 + 1} min.")
+        self.seconds = seconds

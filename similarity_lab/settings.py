@@ -27,6 +27,8 @@ MOVIELENS_BASE_URL = (
 REDIS_URL = os.getenv("REDIS_URL", "")
 
 PUBLIC_URL = os.getenv("SIMLAB_PUBLIC_URL", "").rstrip("/")
+# The server speaks plain HTTP, so an HTTPS address means that a proxy stands before it.
+BEHIND_PROXY = PUBLIC_URL.startswith("https://")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     _public = urlsplit(PUBLIC_URL)
@@ -36,7 +38,9 @@ if PUBLIC_URL:
         )
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_PROXY
+# Participants cannot reset a password, so they stay signed in for long.
+SESSION_COOKIE_AGE = 180 * 24 * 3600
 
 DATABASES: dict[str, Any] = {
     "default": {
@@ -75,6 +79,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "similarity_lab.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

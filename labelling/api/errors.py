@@ -7,7 +7,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from labelling.errors import Conflict
+from labelling.errors import Conflict, TooManyAttempts
 from models_catalog.errors import InputError
 
 
@@ -19,6 +19,9 @@ class ErrorSerializer(serializers.Serializer):
 def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Conflict):
         return Response({"detail": str(error), "code": error.code}, status=409)
+    if isinstance(error, TooManyAttempts):
+        wait = {"Retry-After": str(error.seconds)}
+        return Response({"detail": str(error), "code": "throttled"}, status=429, headers=wait)
     if isinstance(error, InputError):
         return Response({"detail": str(error), "code": "invalid"}, status=400)
     if isinstance(error, ValidationError):

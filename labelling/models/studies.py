@@ -24,12 +24,14 @@ class StudyQuerySet(models.QuerySet["Study"]):
         """All studies for an admin, their own for an experimenter, none for anyone else."""
         if not (user.is_active and user.is_staff):
             return self.none()
-        return self if user.is_superuser else self.filter(owner_id=user.pk)
+        studies = self.filter(preview_of=None)
+        return studies if user.is_superuser else studies.filter(owner_id=user.pk)
 
     def named(self, slug: str) -> "Study":
         study = self.filter(slug=slug).first()
         if study is None:
-            known = ", ".join(self.order_by("slug").values_list("slug", flat=True)) or "none yet"
+            real = self.filter(preview_of=None)
+            known = ", ".join(real.order_by("slug").values_list("slug", flat=True)) or "none yet"
             raise InputError(f"There is no study named {slug!r}. Studies: {known}.")
         return study
 
@@ -45,6 +47,10 @@ class Study(models.Model):
     status = models.CharField(max_length=8, choices=Status, default=Status.DRAFT)
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    # Set on the throwaway copy in which an experimenter tries a study out.
+    preview_of = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="previews"
+    )
     # Movie ids that participants choose among; empty for the whole catalogue.
     fixed_movies = models.JSONField(default=list, blank=True)
 
@@ -87,6 +93,10 @@ class Study(models.Model):
     def builds(self) -> list[Build]:
         """The pinned builds, in the order of every card's `ranks`."""
         return [pin.build for pin in self.pins.select_related("build").order_by("position")]
+
+    @property
+    def purged(self) -> bool:
+        return any(build.purged_at for build in self.builds)
 
     @property
     def statements(self) -> list[str]:

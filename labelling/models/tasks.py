@@ -48,6 +48,9 @@ class Task(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     # Set when the answers are locked, whether or not every card was answered.
     finished_at = models.DateTimeField(null=True, blank=True)
+    # Counted when it is locked, for quotas and rewards: the pairs answered, and whether all were.
+    answer_count = models.PositiveSmallIntegerField(default=0)
+    complete = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

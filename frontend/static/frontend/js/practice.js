@@ -1,0 +1,34 @@
+// The training round. Its movies are made up, so that it primes no real pair, and it sends nothing.
+
+import { showBoard } from "./board.js";
+import { Deck } from "./deck.js";
+
+const movie = (id, title, plot) => ({ id, title, plot, year: "", details: [] });
+const CHOSEN = movie(14, "The Long Orbit", "A stranded astronaut patches up a dying station and plots a way home.");
+const CANDIDATES = [
+  movie(3, "Cold Moon Rescue", "A small crew races to reach a pilot marooned on a frozen moon."),
+  movie(5, "Two Left Feet", "Rival wedding planners are forced to share a dance class."),
+  movie(9, "Vellum", "You have never heard of this one, and the title gives nothing away."),
+];
+// Each lesson lasts until its action has been tried.
+const LESSONS = [
+  ["similar", "Does a movie feel like The Long Orbit? Choose “Similar” on it. You decide what similar means."],
+  ["not_similar", "Good. Now choose “Not similar” on one that does not feel like it."],
+  ["skip", "When you don’t know a movie well enough to say, choose “Skip”. It counts just as much."],
+  [null, "Pressed the wrong button? “Undo” brings the last card back. Try it."],
+];
+
+const deck = new Deck(CANDIDATES.map((movie, id) => ({ id, movie, answer: null, revision: 0 })));
+const tried = new Set();
+
+function coach() {
+  const [, lesson] = LESSONS.find(([action]) => !tried.has(action)) ?? [];
+  const rest = deck.answered.length < deck.cards.length ? "Answer what is left, and you are ready." : "You are ready.";
+  document.getElementById("coach").textContent = lesson ?? rest;
+}
+
+showBoard(CHOSEN, deck, (card) => {
+  tried.add(card.answer);
+  coach();
+});
+coach();

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.views import LoginView, LogoutView
+from django.core.exceptions import ValidationError
+from django.urls import path
+
+from labelling.errors import TooManyAttempts
+from labelling.throttle import throttle_sign_in
+
+
+class ThrottledSignInForm(AuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        assert self.request is not None
+        try:
+            throttle_sign_in(self.request, self.cleaned_data.get("username", ""))
+        except TooManyAttempts as error:
+            raise ValidationError(str(error)) from error
+        return super().clean()
+
+
+sign_in = LoginView.as_view(
+    template_name="frontend/staff_sign_in.html", authentication_form=ThrottledSignInForm
+)
+
+urlpatterns = [
+    path("console/sign-in/", sign_in, name="staff-sign-in"),
+    path("console/sign-out/", LogoutView.as_view(), name="staff-sign-out"),
+]

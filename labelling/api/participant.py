@@ -1,0 +1,46 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from labelling.models import Participant, Study
+from labelling.play import sessions
+
+SIGNED_OUT = {"detail": "Please sign in to this study first.", "code": "signed_out"}
+
+
+class ParticipantView(APIView):
+    """An endpoint for participants, who have a session but are not Django users."""
+
+    authentication_classes = []
+    permission_classes = []
+
+    def perform_authentication(self, request: Request) -> None:
+        # DRF checks CSRF only for Django users.
+        SessionAuthentication().enforce_csrf(request)
+
+    def study(self) -> Study:
+        return get_object_or_404(Study, slug=self.kwargs["slug"])
+
+    def participant(self) -> Participant:
+        participant = sessions.current_participant(self.request, self.study())
+        if participant is None:
+            raise PermissionDenied(**SIGNED_OUT)
+        return participant
+
+    def participant_ids(self) -> list[int]:
+        ids = sessions.participant_ids(self.request)
+        if not ids:
+            raise PermissionDenied(**SIGNED_OUT)
+        return ids
+
+
+def validated(serializer: type[Serializer], data: Mapping[str, Any] | list[Any]) -> dict[str, Any]:
+    form = serializer(data=data)
+    form.is_valid(raise_exception=True)
+    return dict(form.validated_data)

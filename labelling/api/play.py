@@ -1,0 +1,122 @@
+"""The participants' API."""
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from labelling.api import serializers
+from labelling.api.participant import ParticipantView, validated
+from labelling.models import Card, Task
+from labelling.play import sessions
+from labelling.play.accounts import join
+from labelling.play.answers import CARDS_SHOWN, next_card, record_answer
+from labelling.play.journey import mark
+from labelling.play.shelves import played_movies, shelves_of
+from labelling.play.tasks import finish_task, start_task
+from labelling.throttle import throttle_join
+from models_catalog.models import Movie
+
+
+class Participants(ParticipantView):
+    @extend_schema(
+        request=serializers.JoinSerializer,
+        responses=dict.fromkeys([200, 201], serializers.CredentialsSerializer),
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Consent and get an account. Someone already known gets 200 and no password."""
+        study = self.study()
+        platform_id = validated(serializers.JoinSerializer, request.data)["platform_id"].strip()
+        known = sessions.current_participant(request, study)
+        if known and (not study.id_parameter or platform_id in ("", known.platform_id)):
+            mark(known, "consented_at")
+            return Response({"username": known.username, "password": None})
+        throttle_join(request)
+        participant, password = join(study, platform_id)
+        sessions.sign_in(request, participant, verified=password is not None)
+        credentials = {"username": participant.username, "password": password}
+        return Response(credentials, status=201 if password else 200)
+
+
+class Movies(ParticipantView):
+    @extend_schema(
+        parameters=[serializers.ShelfQuerySerializer], responses=serializers.ShelfSerializer
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """A shelf of movies that the participant has not played, or the results of a search."""
+        from models_catalog.search import search_movies
+
+        participant = self.participant()
+        query = validated(serializers.ShelfQuerySerializer, request.query_params)
+        shelves, played = shelves_of(participant.study), played_movies(participant)
+        if "q" in request.query_params:
+            ids = search_movies(query.get("q", ""))
+        else:
+            ids = (shelves.random if query["shelf"] == "random" else shelves.popular)(played)
+        movies = Movie.objects.only("title", "year", "poster_url").in_bulk(ids)
+        shelf = serializers.ShelfSerializer(
+            {"results": [movies[id] for id in ids]},
+            context={"playable": shelves.playable, "played": played},
+        )
+        return Response(shelf.data)
+
+
+class Tasks(ParticipantView):
+    @extend_schema(
+        request=serializers.StartSerializer,
+        responses=dict.fromkeys([200, 201], serializers.TaskSerializer),
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Start the task for a movie (201), or resume it (200)."""
+        participant = self.participant()
+        choice = validated(serializers.StartSerializer, request.data)
+        task, created = start_task(participant, choice["movie"], choice["via"])
+        hidden = task.finished_at and not sessions.is_verified(request, participant)
+        cards = [] if hidden else list(task.cards.select_related("candidate").order_by("position"))
+        waiting = [card for card in cards if not card.answer]
+        state = {
+            "id": task.id,
+            "movie": task.movie,
+            "finished": task.finished_at is not None,
+            "cards": waiting[:CARDS_SHOWN],
+            "upcoming": waiting[CARDS_SHOWN:],
+            "answered": [card for card in cards if card.answer],
+        }
+        reply = serializers.TaskSerializer(state, context={"full_details": task.full_details})
+        return Response(reply.data, status=201 if created else 200)
+
+
+class CardAnswer(ParticipantView):
+    @extend_schema(request=serializers.AnswerSerializer, responses=serializers.NextSerializer)
+    def put(self, request: Request, id: int) -> Response:
+        """Answer a card, or undo its answer with null. Safe to repeat."""
+        owners = self.participant_ids()
+        given = validated(serializers.AnswerSerializer, request.data)
+        try:
+            task_id = record_answer(owners, id, given["answer"], given.get("revision"))
+        except Card.DoesNotExist:
+            raise NotFound("You have no such card.") from None
+        card = next_card(task_id) if given["answer"] else None
+        if card is None:
+            return Response({"next": None})
+        context = {"full_details": card.task.full_details}
+        return Response({"next": serializers.CardSerializer(card, context=context).data})
+
+
+class Finish(ParticipantView):
+    @extend_schema(request=None, responses=serializers.FinishedSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Lock a task, once all its answers are delivered. Safe to repeat."""
+        finish_task(get_object_or_404(Task, id=id, participant_id__in=self.participant_ids()))
+        return Response({"finished": True})
+
+
+urlpatterns = [
+    path("cards/<int:id>/", CardAnswer.as_view()),
+    path("tasks/<int:id>/finish/", Finish.as_view()),
+    path("studies/<slug:slug>/participants/", Participants.as_view()),
+    path("studies/<slug:slug>/movies/", Movies.as_view()),
+    path("studies/<slug:slug>/tasks/", Tasks.as_view()),
+]

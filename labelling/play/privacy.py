@@ -1,0 +1,40 @@
+"""A participant's rights over their data."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from labelling.models import Card, Participant
+
+
+def personal_data(participant: Participant) -> dict[str, Any]:
+    """What a participant gave us. Nothing in it tells how their cards were chosen."""
+    answers = Card.objects.filter(task__participant=participant).exclude(answer="")
+    return {
+        "study": participant.study.slug,
+        "username": participant.username,
+        "consented_at": participant.consented_at,
+        "completed_at": participant.completed_at,
+        "answers": list(
+            answers.order_by("task_id", "position").values(
+                "candidate_id",
+                "answer",
+                candidate_title=F("candidate__title"),
+                movie_id=F("task__movie_id"),
+                movie_title=F("task__movie__title"),
+                answered_at=F("changed_at"),
+            )
+        ),
+        "survey": participant.survey,
+    }
+
+
+@transaction.atomic
+def withdraw(participant: Participant) -> None:
+    """Delete everything they gave. The row stays, so that they can be counted and paid."""
+    Participant.objects.filter(id=participant.id).update(
+        withdrawn_at=timezone.now(), password_hash="", survey=[], exclusion_reason=""
+    )
+    participant.tasks.all().delete()

@@ -1,0 +1,102 @@
+"""Points, streaks and milestones. None depends on which answer was given, or how fast."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+
+from labelling.models import Origin, Participant, Study, Task
+
+POINTS_PER_CARD = 10
+POINTS_PER_COMPLETE_TASK = 50
+# Complete tasks needed for each title.
+MILESTONES = {
+    1: "Extra",
+    3: "Stand-in",
+    5: "Supporting role",
+    10: "Lead",
+    20: "Critic",
+    40: "Director",
+    100: "Legend",
+}
+
+
+def points_for(cards: int, complete_tasks: int) -> int:
+    return cards * POINTS_PER_CARD + complete_tasks * POINTS_PER_COMPLETE_TASK
+
+
+@dataclass(frozen=True)
+class Score:
+    points: int
+    tasks: int
+    streak: int
+
+    @property
+    def milestones(self) -> list[tuple[int, str, bool]]:
+        return [(needed, title, self.tasks >= needed) for needed, title in MILESTONES.items()]
+
+    @property
+    def new_title(self) -> str | None:
+        return MILESTONES.get(self.tasks)
+
+    @property
+    def next_milestone(self) -> tuple[int, str] | None:
+        """How many more tasks earn the next title, and that title."""
+        ahead = ((needed - self.tasks, title) for needed, title in MILESTONES.items())
+        return next((milestone for milestone in ahead if milestone[0] > 0), None)
+
+
+def score_of(participant: Participant) -> Score:
+    tasks = list(participant.tasks.exclude(finished_at=None))
+    complete = [task.finished_at.date() for task in tasks if task.complete and task.finished_at]
+    return Score(
+        points=points_for(sum(task.answer_count for task in tasks), len(complete)),
+        tasks=len(complete),
+        streak=streak(set(complete), timezone.now().date()),
+    )
+
+
+def streak(days: set[date], today: date) -> int:
+    """Days in a row with a complete task. Today may still be to come."""
+    last = today if today in days else today - timedelta(days=1)
+    length = 0
+    while last - timedelta(days=length) in days:
+        length += 1
+    return length
+
+
+@dataclass(frozen=True)
+class Place:
+    rank: int
+    username: str
+    points: int
+    tasks: int
+
+
+def leaderboard(study: Study) -> list[Place]:
+    """Everyone with points, best first. Equal points share a rank."""
+    totals = (
+        _played(study)
+        .values_list("participant__username")
+        .annotate(cards=Sum("answer_count"), whole=Count("id", filter=Q(complete=True)))
+    )
+    ordered = sorted((-points_for(cards, whole), name, whole) for name, cards, whole in totals)
+    ranks: dict[int, int] = {}
+    return [
+        Place(ranks.setdefault(points, rank), name, -points, whole)
+        for rank, (points, name, whole) in enumerate(ordered, start=1)
+    ]
+
+
+def shared_goal(study: Study) -> tuple[int, int]:
+    """Answers so far, and the goal: the study's own, or else the next round number."""
+    answers = _played(study).aggregate(total=Sum("answer_count", default=0))["total"]
+    rounds = (step * 10**power for power in range(2, 12) for step in (1, 2, 5))
+    return answers, study.answer_goal or next(goal for goal in rounds if goal > answers)
+
+
+def _played(study: Study) -> QuerySet[Task]:
+    return Task.objects.filter(
+        participant__study=study, participant__origin=Origin.ACCOUNT, answer_count__gt=0
+    )

@@ -1,0 +1,61 @@
+"""The movies a participant can choose from."""
+
+import random
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from uuid import UUID
+
+import numpy as np
+
+from labelling.models import Participant, Study
+from labelling.studies import playable_movies
+from models_catalog.models import Catalogue, Movie
+
+POPULAR_SIZE = 24
+RANDOM_SIZE = 12
+WELL_KNOWN = 200
+
+
+@dataclass(frozen=True)
+class Shelves:
+    """A study's playable movies, in the orders that the shelves use."""
+
+    playable: frozenset[int]
+    by_revenue: list[int]
+    by_ratings: list[int]
+    # How many of `by_ratings` are among the catalogue's most rated.
+    well_known: int
+
+    def popular(self, played: set[int]) -> list[int]:
+        return list(islice((id for id in self.by_revenue if id not in played), POPULAR_SIZE))
+
+    def random(self, played: set[int]) -> list[int]:
+        choices = [id for id in self.by_ratings[: self.well_known] if id not in played]
+        if len(choices) < RANDOM_SIZE:
+            choices = list(islice((id for id in self.by_ratings if id not in played), RANDOM_SIZE))
+        return random.sample(choices, min(len(choices), RANDOM_SIZE))
+
+
+def shelves_of(study: Study) -> Shelves:
+    if study.purged:
+        return Shelves(frozenset(), [], [], 0)
+    return _arrange(study, tuple(study.fixed_movies), Catalogue.require().revision)
+
+
+def played_movies(participant: Participant) -> set[int]:
+    return set(participant.tasks.values_list("movie_id", flat=True))
+
+
+@lru_cache(maxsize=16)
+def _arrange(study: Study, fixed_movies: tuple[int, ...], revision: UUID) -> Shelves:
+    rows = Movie.objects.order_by("-rating_count", "id").values_list("id", "revenue")
+    ids, revenues = np.array([(id, revenue or 0) for id, revenue in rows]).T
+    playable = np.isin(ids, playable_movies(study))
+    by_ratings = ids[playable]
+    return Shelves(
+        playable=frozenset(by_ratings.tolist()),
+        by_revenue=by_ratings[np.argsort(-revenues[playable], kind="stable")].tolist(),
+        by_ratings=by_ratings.tolist(),
+        well_known=int(playable[:WELL_KNOWN].sum()),
+    )

@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from models_catalog.progress import terminal_progress
+from similarity_lab.management.commands import serve
+
+
+class Command(serve.Command):
+    help = "Set up a study named demo, on the bundled sample or on real data, and serve it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--movielens", metavar="SOURCE", help="a release name, zip or folder")
+        parser.add_argument("--metadata", metavar="FILE", type=Path, help="plots, cast and more")
+
+    def prepare(self, url: str, **options: Any) -> dict[str, str]:
+        from similarity_lab.demo import DEMO, SIMULATED, set_up_demo
+
+        with terminal_progress() as progress:
+            notes = set_up_demo(options["movielens"], options["metadata"], progress)
+        self.stdout.write("\n".join([*notes, ""]))
+        return {
+            "Participant link": f"{url}/s/{DEMO}/",
+            "Scoreboard": f"{url}/console/studies/{DEMO}/scoreboard/",
+            "Simulated study": f"{url}/console/studies/{SIMULATED}/scoreboard/",
+        }

@@ -1,0 +1,53 @@
+"""Running the production web server."""
+
+import socket
+from argparse import ArgumentParser
+
+from django.conf import settings
+from django.db import connections
+
+from models_catalog.errors import InputError
+
+THREADS_PER_WORKER = 4
+
+
+def add_server_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    parser.add_argument("--workers", type=int, default=2, help="web processes (default: 2)")
+
+
+def check_address(host: str, port: int, workers: int) -> None:
+    """Fail early and clearly. The server itself would silently share a port with another."""
+    if workers < 1 or not 0 < port < 2**16:
+        raise InputError("--workers must be at least 1, and --port between 1 and 65535.")
+    try:
+        family = socket.getaddrinfo(host, port)[0][0]
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with --port."
+        ) from error
+
+
+def site_url(port: int) -> str:
+    return settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+
+
+def run_server(host: str, port: int, workers: int) -> None:
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    connections.close_all()
+    Granian(
+        "similarity_lab.wsgi:application",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=THREADS_PER_WORKER,
+        respawn_failed_workers=True,
+        workers_kill_timeout=5,
+        log_level=LogLevels.warning,
+    ).serve()
