@@ -1,0 +1,111 @@
+"""A study's tasks and cards as arrays. Only reads, so it can run inside any snapshot."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+from django.db.models import F, Max, Q, QuerySet
+from django.utils import timezone
+
+from labelling.models import Answer, Card, Study, Task, Via
+from labelling.results.columns import Hex, Milliseconds, position_in, read_columns
+from labelling.stats.counts import Array, Table
+
+# An answer is stamped before it commits, and may wait for the write lock in between.
+COMMIT_DELAY = timedelta(seconds=30)
+
+
+@dataclass(frozen=True)
+class Tasks(Table):
+    id: Array
+    participant: Array
+    movie: Array
+    via: Array  # a position in `Via`, or one past them when unknown
+    depth: Array
+    started: Array  # milliseconds since 1970
+
+
+@dataclass(frozen=True)
+class Cards(Table):
+    task: Array  # a row of the ledger's tasks
+    position: Array
+    candidate: Array
+    ranks: Array  # (cards, models)
+    answer: Array  # SIMILAR, NOT_SIMILAR, SKIP or BLANK
+    instructed: Array  # likewise; BLANK on all but attention cards
+    time: Array  # milliseconds since 1970, or 0 when unknown
+
+
+@dataclass(frozen=True)
+class Ledger:
+    tasks: Tasks
+    cards: Cards
+    read_at: datetime
+    last_card: int
+
+
+def load_ledger(study: Study) -> Ledger:
+    read_at, last_card = timezone.now(), _last_card()
+    tasks, cards = _read(study, Task.objects.filter(participant__study=study))
+    return Ledger(tasks, cards, read_at, last_card)
+
+
+def update_ledger(study: Study, ledger: Ledger) -> Ledger:
+    """Read again only the tasks with new cards or new answers.
+
+    Deleted tasks stay; their participants, being withdrawn or gone, no longer count.
+    """
+    read_at, last_card = timezone.now(), _last_card()
+    touched = Card.objects.filter(
+        Q(changed_at__gte=ledger.read_at - COMMIT_DELAY) | Q(id__gt=ledger.last_card)
+    )
+    # The addition keeps the database from walking all of the study's tasks to find these few.
+    recent = Task.objects.alias(study=F("participant__study_id") + 0)
+    tasks, cards = _read(study, recent.filter(study=study.pk, id__in=touched.values("task")))
+    if not len(tasks):
+        return Ledger(ledger.tasks, ledger.cards, read_at, last_card)
+    kept = ~np.isin(ledger.tasks.id, tasks.id)
+    old = ledger.cards.take(kept[ledger.cards.task])
+    old.task[:] = (kept.cumsum() - 1)[old.task]
+    cards.task[:] += kept.sum()
+    return Ledger(ledger.tasks.take(kept) + tasks, old + cards, read_at, last_card)
+
+
+def _last_card() -> int:
+    return Card.objects.aggregate(last=Max("id"))["last"] or 0
+
+
+def _read(study: Study, rows: QuerySet[Task]) -> tuple[Tasks, Cards]:
+    tasks = Tasks(
+        **read_columns(
+            rows,
+            id=F("id"),
+            participant=F("participant"),
+            movie=F("movie"),
+            via=position_in("via", Via.values),
+            depth=F("depth"),
+            started=Milliseconds("started_at"),
+        )
+    )
+    tasks = tasks.take(tasks.id.argsort())
+    columns = read_columns(
+        Card.objects.filter(task__in=rows if len(tasks) > 900 else tasks.id.tolist()),
+        task=F("task"),
+        position=F("position"),
+        candidate=F("candidate"),
+        ranks=Hex("ranks"),
+        answer=position_in("answer", Answer.values),
+        instructed=position_in("instructed_answer", Answer.values),
+        time=Milliseconds("changed_at"),
+    )
+    cards = Cards(
+        task=tasks.id.searchsorted(columns["task"]),
+        position=columns["position"].astype(np.int32),
+        candidate=columns["candidate"].astype(np.int32),
+        ranks=columns["ranks"].reshape(len(columns["task"]), len(study.builds)),
+        answer=columns["answer"].astype(np.int8),
+        instructed=columns["instructed"].astype(np.int8),
+        time=columns["time"],
+    )
+    # A task may have started between the two queries.
+    return tasks, cards.take(np.isin(columns["task"], tasks.id))
