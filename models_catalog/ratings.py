@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+# NumPy widens what it counts to 64 bits, so large inputs go through it in blocks.
+BLOCK = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -19,3 +22,52 @@ class Ratings:
     starts: NDArray[np.int64]
     columns: NDArray[np.int32]
     values: NDArray[np.float32]
+
+    @classmethod
+    def from_triples(
+        cls, user_ids: ArrayLike, movie_ids: ArrayLike, values: ArrayLike, all_movie_ids: ArrayLike
+    ) -> "Ratings":
+        """Build the matrix from ratings in any order. Of a repeated pair, the last one stands."""
+        catalogue = np.unique(np.asarray(all_movie_ids, np.int32))
+        users, columns = np.asarray(user_ids, np.int64), _positions(movie_ids, catalogue)
+        stars = np.asarray(values, np.float32)
+        # MovieLens's CSV files come sorted, which saves most of the time and memory.
+        same_user = users[1:] == users[:-1]
+        if not ((users[1:] > users[:-1]) | same_user & (columns[1:] > columns[:-1])).all():
+            order = _last_of_each_pair(users, columns, len(catalogue))
+            users, columns, stars = users[order], columns[order], stars[order]
+        firsts = np.flatnonzero(np.append(True, users[1:] != users[:-1])[: len(users)])
+        return cls(users[firsts], catalogue, np.append(firsts, len(users)), columns, stars)
+
+    def counts_and_sums(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """The number and the sum of each movie's ratings, in the order of `movie_ids`."""
+        size = len(self.movie_ids)
+        counts, sums = np.zeros(size, np.int64), np.zeros(size)
+        for start in range(0, len(self.columns), BLOCK):
+            columns = self.columns[start : start + BLOCK]
+            counts += np.bincount(columns, minlength=size)
+            sums += np.bincount(columns, self.values[start : start + BLOCK], size)
+        return counts, sums
+
+
+def _positions(movie_ids: ArrayLike, catalogue: NDArray[np.int32]) -> NDArray[np.int32]:
+    ids = np.asarray(movie_ids, np.int32)
+    if not np.isin(ids, catalogue).all():
+        raise ValueError("A rated movie is not among all_movie_ids.")
+    if len(ids) and 0 <= catalogue[0] <= catalogue[-1] < len(ids):
+        # A table no larger than the ratings themselves is ten times as fast as searching.
+        table = np.zeros(catalogue[-1] + 1, np.int32)
+        table[catalogue] = np.arange(len(catalogue))
+        return table[ids]
+    return np.searchsorted(catalogue, ids).astype(np.int32)
+
+
+def _last_of_each_pair(
+    users: NDArray[np.int64], columns: NDArray[np.int32], width: int
+) -> NDArray[np.intp]:
+    pairs = np.searchsorted(np.unique(users), users)
+    pairs *= width
+    pairs += columns
+    order = np.argsort(pairs, kind="stable")
+    pairs.sort()
+    return order[np.append(pairs[1:] != pairs[:-1], True)]

@@ -1,0 +1,92 @@
+"""Keeping what each source says of a movie, and merging it into the movie's columns."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+from uuid import uuid4
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from models_catalog.catalogue.bulk import prepare, update_by_id, upsert
+from models_catalog.models import Catalogue, Movie, MovieFacts, Source
+
+Facts = dict[str, Any]
+
+MOST_TRUSTED_FIRST = (Source.FILE, Source.TMDB, Source.OMDB)
+LINKS = ("imdb_id", "tmdb_id")
+# Each merged field, with the value that means "unknown".
+UNKNOWN: Facts = {
+    "plot": "", "cast": [], "directors": [], "writers": [], "countries": [], "mpaa": "",
+    "runtime": None, "metascore": None, "revenue": None, "poster_url": "",
+    "oscar_nominations": None, "oscar_wins": None,
+}  # fmt: skip
+WEB_SCHEMES = ("http://", "https://")
+TMDB_IMAGES = tuple(f"{scheme}image.tmdb.org/" for scheme in WEB_SCHEMES)
+# Movies per transaction: about a tenth of a second, so that answers are not held up.
+BATCH = 1500
+
+
+def save_facts(source: Source, values_by_movie: dict[int, Facts]) -> None:
+    """Replace what `source` says of these movies, and merge it with the other sources.
+
+    Keys are Movie's field names; those starting with "_" are stored but not merged. An empty
+    dictionary records that the source does not know the movie.
+    """
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    for ids in _batches(sorted(values_by_movie)):
+        known = {id: known_facts(values_by_movie[id]) for id in ids}
+        rows = [prepare((id, source.value, values, now)) for id, values in known.items()]
+        with transaction.atomic():
+            _replace_revision()
+            columns = ["movie_id", "source", "values", "fetched_at"]
+            upsert(MovieFacts, columns, rows, key=columns[:2], update=columns[2:])
+            _merge(source, known)
+
+
+def forget_facts(source: Source) -> None:
+    """Delete all that `source` said; the other sources' values take its place."""
+    facts = MovieFacts.objects.filter(source=source)
+    for ids in _batches(sorted(facts.values_list("movie_id", flat=True))):
+        with transaction.atomic():
+            _replace_revision()
+            facts.filter(movie_id__in=ids).delete()
+            _merge(source, {id: {} for id in ids})
+
+
+def known_facts(values: Facts) -> Facts:
+    """The values that say something. A poster must be a web address."""
+    known = {key: v for key, v in values.items() if key[0] == "_" or v not in (None, "", [])}
+    if not known.get("poster_url", "").lower().startswith(WEB_SCHEMES):
+        known.pop("poster_url", None)
+    return known
+
+
+def _batches(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
+
+
+def _replace_revision() -> None:
+    # Comes first in a transaction: on PostgreSQL, this row's lock makes two merges take turns.
+    Catalogue.objects.update(revision=uuid4())
+
+
+def _merge(source: Source, values_by_movie: dict[int, Facts]) -> None:
+    said: dict[int, dict[str, Facts]] = defaultdict(dict)
+    others = MovieFacts.objects.filter(movie_id__in=values_by_movie).exclude(source=source)
+    for id, other, values in others.values_list("movie_id", "source", "values"):
+        said[id][other] = values
+    rows = []
+    for id, *links in Movie.objects.filter(id__in=values_by_movie).values_list("id", *LINKS):
+        sources = said[id] | {source.value: values_by_movie[id]}
+        rows.append(prepare([*_merged(sources, dict(zip(LINKS, links, strict=True))), id]))
+    update_by_id(Movie, [*UNKNOWN, *LINKS, "from_tmdb"], rows)
+
+
+def _merged(sources: dict[str, Facts], links: Facts) -> list[Any]:
+    file, tmdb, omdb = (sources.get(source, {}) for source in MOST_TRUSTED_FIRST)
+    # A service only fills in the ids that a movie lacks; a file may also correct them.
+    merged = UNKNOWN | omdb | tmdb | known_facts(links) | file
+    from_tmdb = any(key in UNKNOWN and key not in file for key in tmdb)
+    from_tmdb |= merged["poster_url"].lower().startswith(TMDB_IMAGES)
+    return [*(merged.get(key) for key in (*UNKNOWN, *LINKS)), from_tmdb]

@@ -1,0 +1,79 @@
+"""Importing a MovieLens release by name, from a zip or from a folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from models_catalog.catalogue.download import RELEASES, download, release_named
+from models_catalog.catalogue.install import Installed, install_catalogue
+from models_catalog.catalogue.release_files import ReleaseFiles, files_in_folder, files_in_zip
+from models_catalog.catalogue.release_tables import read_movies, read_ratings
+from models_catalog.catalogue.summary import counted, with_notes
+from models_catalog.errors import InputError
+from models_catalog.models import Catalogue
+from models_catalog.progress import Progress, silent
+from models_catalog.storage import data_path
+
+
+@dataclass(frozen=True)
+class ReleaseImport:
+    release: str
+    movies: int
+    ratings: int
+    users: int
+    duplicate_movies: int
+    duplicate_ratings: int
+    unknown_ratings: int
+    installed: Installed
+
+    def __str__(self) -> str:
+        return with_notes(
+            f"Imported {self.release}: {counted(self.movies, 'movie')} and "
+            f"{counted(self.ratings, 'rating')} by {counted(self.users, 'user')}.",
+            (self.duplicate_movies, "duplicate movie", "Skipped {}."),
+            (
+                self.duplicate_ratings,
+                "duplicate rating",
+                "Skipped {}; the last in the file stands.",
+            ),
+            (self.unknown_ratings, "rating", "Skipped {} whose movie is not in the release."),
+            (self.installed.left_over, "earlier movie", "Kept {} that it lacks, without ratings."),
+            (self.installed.disputed, "movie", "Kept the earlier title of {} that it renames."),
+        )
+
+
+def import_movielens(
+    source: str, progress: Progress = silent, *, name: str | None = None
+) -> ReleaseImport:
+    """Install the release at a path or, failing that, of that name. `name` is an upload's own."""
+    try:
+        # In the data folder, because the system's temporary folder may be small, or in memory.
+        with TemporaryDirectory(prefix="import-", dir=data_path("")) as scratch:
+            release, files = _locate(source, name or source, Path(scratch), progress)
+            movies, duplicate_movies = read_movies(files)
+            ids = [movie.id for movie in movies]
+            ratings, unknown, duplicates = read_ratings(files.ratings, ids, progress)
+        installed = install_catalogue(release, movies, ratings, progress)
+    except OSError as error:
+        raise InputError(f"The import stopped, and changed nothing: {error}") from error
+    sizes = len(movies), len(ratings.values), len(ratings.user_ids)
+    return ReleaseImport(release, *sizes, duplicate_movies, duplicates, unknown, installed)
+
+
+def _locate(source: str, name: str, scratch: Path, progress: Progress) -> tuple[str, ReleaseFiles]:
+    path = Path(source).expanduser()
+    if source and path.is_dir():
+        files = files_in_folder(path)
+        release = files.movies.path.resolve().parent.name
+    elif path.is_file():
+        release, files = Path(name).stem, files_in_zip(path, name, scratch, progress)
+    elif named := release_named(source):
+        archive = download(named, scratch, progress)
+        release, files = named, files_in_zip(archive, f"{named}.zip", scratch, progress)
+    else:
+        raise InputError(
+            f"There is no zip or folder {source!r}, and no release of that name. "
+            f"The releases are {', '.join(RELEASES)}."
+        )
+    # A user's folder may happen to have the bundled sample's name.
+    return f"{release} (imported)" if release == Catalogue.SAMPLE else release, files

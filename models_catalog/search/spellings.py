@@ -1,0 +1,30 @@
+"""The other ways in which people type a title."""
+
+import re
+
+from models_catalog.search.titles import fold
+
+NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen"
+ROMAN_NUMERALS = "ii iii iv v vi vii viii ix x xi xii xiii"
+DIGITS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split(), 1)} | {
+    word: str(number) for number, word in enumerate(ROMAN_NUMERALS.split(), 2)
+}
+LEADING_ARTICLE = re.compile(r"^(?:the|an?) ")
+# Spider-Man, E.T., WALL·E and M*A*S*H are typed as one word, and L'Avventura as two.
+JOINING_MARK = re.compile(r"(?<=\w)[-.·*/](?=\w)")
+ELISION = re.compile(r"\b([dlDL])['’]")
+
+
+def spellings(name: str) -> list[str]:
+    """The folded name, then its variants."""
+    typed = dict.fromkeys([name, JOINING_MARK.sub("", name), ELISION.sub(r"\1 ", name)])
+    folded = [fold(text) for text in typed]
+    return list(dict.fromkeys([*folded, " ".join(in_digits(folded[0].split()))]))
+
+
+def in_digits(words: list[str]) -> list[str]:
+    return [DIGITS.get(word, word) for word in words]
+
+
+def without_article(folded: str) -> str:
+    return LEADING_ARTICLE.sub("", folded)

@@ -1,0 +1,67 @@
+"""Reading cells as text or numbers, however a spreadsheet or a person spelt them."""
+
+import polars as pl
+
+from models_catalog.tables.columns import Column, Kind
+
+MAX_ID = 2**31 - 1
+# Beyond this, floats no longer hold every whole number.
+MAX_EXACT = 2**53
+TYPES = {Kind.TEXT: pl.String, Kind.INTEGER: pl.Int64, Kind.ID: pl.Int32, Kind.NUMBER: pl.Float64}
+UNKNOWN = ["na", "n/a", "#n/a", "nan", "null", "\\n", "-"]
+# 1.234 and 1,234: the mark may group thousands or start the decimals.
+TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+
+
+def read_plainly(cells: pl.Series, kind: Kind) -> pl.Series | None:
+    """The quick way, for numbers that are all present and written as programs write them."""
+    if kind is Kind.TEXT:
+        return None
+    values = cells.cast(TYPES[kind], strict=False)
+    return values if not values.has_nulls() and _in_range(values, kind).all() else None
+
+
+def tidy(cells: pl.Series, column: Column) -> pl.Series:
+    """Trim the cells, and make the empty ones null."""
+    cells = cells.str.replace_all("\0", "", literal=True).str.strip_chars()
+    empty = [""] if column.must_be_filled else ["", *UNKNOWN]
+    return cells.set(cells.str.to_lowercase().is_in(empty).fill_null(False), None)  # type: ignore[arg-type]
+
+
+def read_leniently(cells: pl.Series, kind: Kind, separator: str) -> pl.Series:
+    """Read tidy cells; those that are not of the kind, or could mean two things, become null."""
+    if kind is Kind.TEXT:
+        return cells.str.normalize("NFC")
+    cells = cells.str.replace_all(r"(?i)^tt|^=|[\"'’$€£]", "").str.strip_chars()
+    cells = cells.str.replace("−", "-").str.replace_all(r"\s(\d{3})", "${1}")
+    point, comma = _as_floats(cells, ".", ","), _as_floats(cells, ",", ".")
+    if kind is not Kind.NUMBER:
+        point, comma = (_only(values, values % 1 == 0) for values in (point, comma))
+    # Cells that can be read only one way tell how to read the others.
+    shows_point = (point.is_not_null() & comma.is_null()).any()
+    shows_comma = (comma.is_not_null() & point.is_null()).any()
+    values = point.fill_null(comma)
+    if shows_comma and not shows_point:
+        values = comma
+    elif shows_comma == shows_point and separator != ",":
+        if kind is Kind.NUMBER and separator == ";":
+            values = cells.str.replace(",", ".").cast(pl.Float64, strict=False).fill_null(values)
+        else:
+            values = _only(values, (point == comma).fill_null(True))
+    return _only(values, _in_range(values, kind)).cast(TYPES[kind])
+
+
+def _as_floats(cells: pl.Series, decimal: str, group: str) -> pl.Series:
+    shape = rf"^[-+]?(\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{decimal}]\d*)?([eE][-+]?\d+)?$"
+    plain = cells.str.replace_all(group, "", literal=True).str.replace(decimal, ".", literal=True)
+    return _only(plain.cast(pl.Float64, strict=False), cells.str.contains(shape))
+
+
+def _in_range(values: pl.Series, kind: Kind) -> pl.Series:
+    if kind is Kind.NUMBER:
+        return values.is_finite()
+    return values.is_between(*((0, MAX_ID) if kind is Kind.ID else (-MAX_EXACT, MAX_EXACT)))
+
+
+def _only(values: pl.Series, keep: pl.Series) -> pl.Series:
+    return pl.select(pl.when(keep).then(values)).to_series()

@@ -1,0 +1,120 @@
+"""From a file to a typed frame whose rows know their lines."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from models_catalog.errors import InputError
+from models_catalog.progress import Progress, silent
+from models_catalog.tables.cells import TWO_WAYS, read_leniently, read_plainly, tidy
+from models_catalog.tables.columns import Column
+from models_catalog.tables.header import read_header
+from models_catalog.tables.rows import LINE, SURPLUS, Layout, row_blocks
+from models_catalog.tables.text import MAX_FILE_BYTES, error_at, open_text
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    frame: pl.DataFrame
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.frame.columns
+
+    def refuse(self, where: pl.Expr | pl.Series, cause: str) -> None:
+        """Raise an InputError for the first row where `where` holds, if there is one.
+
+        `cause` may quote that row's values by column name: "the rank {rank} is below 1."
+        """
+        for row in self.frame.filter(where).head(1).iter_rows(named=True):
+            raise error_at(self.name, row[LINE], cause.format_map(row))
+
+
+def read_table(
+    path: Path | str,
+    columns: Sequence[Column],
+    *,
+    name: str | None = None,
+    layout: Layout | None = None,
+    max_bytes: int = MAX_FILE_BYTES,
+    progress: Progress = silent,
+) -> Table:
+    """Read a table as people save it, or raise an InputError that names file, line and cause.
+
+        table = read_table(path, [
+            Column("movie_id", Kind.ID, aliases=("item",)),
+            Column("rank", Kind.INTEGER, required=False),
+        ])
+        if "rank" in table:
+            table.refuse(pl.col("rank") < 1, "the rank {rank} is below 1.")
+        table.frame  # line, movie_id and, if the file has it, rank
+
+    The frame has at least one row, in the file's order. It holds `line`, where the row starts in
+    the file, and those of `columns` that the file has. Other columns, timestamps among them, are
+    never read, so their spelling cannot matter. TEXT is a trimmed String, INTEGER an Int64, ID an
+    Int32 and NUMBER a finite Float64. Where a cell may be empty, it is null, as are `NA` and the
+    like. Duplicates are the caller's to count. For a choice of columns ("any one id"), make each
+    optional and ask `in table`.
+
+    The separator, the encoding and the header's row are found, empty rows and repeats of the
+    header are skipped, and `862.0`, `tt0114709`, `3,5` and `1,234,567` are numbers. `name` is what
+    errors call the file, such as an upload's own name. `layout` is for files without a header.
+    """
+    path = Path(path)
+    name = name or str(path)
+    blocks = []
+    try:
+        with open_text(path, name, max_bytes) as file:
+            layout, line = (layout, 0) if layout else read_header(file, name, columns)
+            found = {c: at for c in columns for at in c.positions_in(layout.header)}
+            for rows in row_blocks(file, name, layout, sorted(set(found.values())), line + 1):
+                blocks.append(_typed(Table(name, rows), found, layout))
+                progress(f"Reading {Path(name).name}", file.buffer.tell(), path.stat().st_size)
+    except UnicodeError as error:
+        raise InputError(f"{name} mixes text encodings. Save it again as CSV in UTF-8.") from error
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror}.") from error
+    if not any(block.height for block in blocks):
+        raise InputError(f"{name} has no rows of data.")
+    return Table(name, pl.concat(blocks))
+
+
+def _typed(rows: Table, found: dict[Column, int], layout: Layout) -> pl.DataFrame:
+    if rows.frame[SURPLUS].null_count() < rows.frame.height:
+        rows.refuse(
+            pl.col(SURPLUS).str.strip_chars() != "",
+            "the row has more cells than the header. "
+            f"Put quotes around any cell that contains {layout.separator!r}.",
+        )
+    frame = rows.frame
+    plain = {c.name: read_plainly(frame[str(at)], c.kind) for c, at in found.items()}
+    if all(values is not None for values in plain.values()):
+        return frame.select(LINE, **plain)
+
+    frame = frame.select(LINE, *(tidy(frame[str(at)], c).alias(c.name) for c, at in found.items()))
+    empty = pl.all_horizontal(pl.exclude(LINE).is_null())
+    heading = pl.all_horizontal(pl.col(c.name).eq_missing(layout.header[found[c]]) for c in found)
+    rows = Table(rows.name, frame.filter(~empty & ~heading))
+    return rows.frame.with_columns(
+        _values(rows, column, layout.header[at], layout.separator).alias(column.name)
+        for column, at in found.items()
+    )
+
+
+def _values(rows: Table, column: Column, heading: str, separator: str) -> pl.Series:
+    cells = rows.frame[column.name]
+    if (values := read_plainly(cells, column.kind)) is not None:
+        return values
+    values = read_leniently(cells, column.kind, separator)
+    unread = values.is_null() & (cells.is_not_null() | column.must_be_filled)
+    for line, cell in rows.frame.filter(unread).select(LINE, column.name).head(1).iter_rows():
+        if cell is None:
+            raise error_at(rows.name, line, f"{heading} is empty.")
+        cause = f"{heading} is {cell[:60]!r}, which is not {column.kind.value}."
+        if re.match(TWO_WAYS, cell):
+            cause = f"{heading} is {cell!r}, which can be read two ways. Write it more plainly."
+        raise error_at(rows.name, line, cause)
+    return values
