@@ -4,8 +4,9 @@ from functools import lru_cache
 from typing import Any
 
 from models_catalog.errors import InputError
-from models_catalog.models import Build
+from models_catalog.models import Build, Catalogue, Movie
 from models_catalog.similarity.lists import Lists
+from models_catalog.similarity.registry import COMPUTED_MODELS
 from models_catalog.storage import load_arrays, save_arrays
 
 PAPER_MODELS = ("tmdb", "cf-cosine", "cf-pearson", "tfidf")
@@ -31,10 +32,24 @@ def save_build(
     )
 
 
+def catalogue_inputs() -> dict[str, Any]:
+    """What a build made now records of the catalogue."""
+    catalogue = Catalogue.require()
+    return {
+        "release": catalogue.release,
+        "revision": str(catalogue.revision),
+        "movies": Movie.objects.count(),
+        "users": catalogue.user_count,
+        "ratings": catalogue.rating_count,
+    }
+
+
 def how_to_get(name: str) -> str:
     if name in TMDB_MODELS:
         return f"Set TMDB_TOKEN and run `enrich tmdb`, or run `import_model {name} FILE`."
-    return f"Run `build_models {name}`, or `import_model {name} FILE` for lists of your own."
+    if name in COMPUTED_MODELS:
+        return f"Run `build_models {name}`."
+    return f"Check the name, or run `import_model {name} FILE` for lists of your own."
 
 
 def newest_build(name: str) -> Build:
@@ -48,6 +63,25 @@ def load_lists(build: Build) -> Lists:
     if build.purged_at:
         raise InputError(f"The lists of {build.name} were purged on {build.purged_at:%Y-%m-%d}.")
     return _load(build.file)
+
+
+def similar_movies(movie_id: int, name: str) -> list[tuple[Movie, float]]:
+    """A movie's list in the newest build of a model, best first."""
+    Catalogue.require()
+    if not Movie.objects.filter(id=movie_id).exists():
+        raise InputError(f"There is no movie with the MovieLens id {movie_id}.")
+    candidates = dict(load_lists(newest_build(name)).of(movie_id))
+    movies = Movie.objects.in_bulk(candidates)
+    return [(movies[id], score) for id, score in candidates.items() if id in movies]
+
+
+def overlaps(name: str, lists: Lists) -> dict[str, float]:
+    """`lists.overlap` with the newest build of every other model that covers a movie in common."""
+    newest = {
+        build.name: build for build in Build.objects.usable().exclude(name=name).order_by("id")
+    }
+    shares = {other: lists.overlap(load_lists(newest[other])) for other in sorted(newest)}
+    return {other: share for other, share in shares.items() if share is not None}
 
 
 @lru_cache(maxsize=64)

@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 TOP = 20
 NO_MOVIE = -1
+
+
+def positions_in(ascending: NDArray[np.int32], ids: ArrayLike) -> NDArray[np.int64]:
+    """Where each id stands in `ascending`; -1 for one that is not there."""
+    wanted = np.asarray(ids, np.int64)
+    return np.where(np.isin(wanted, ascending), ascending.searchsorted(wanted), -1)
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,11 @@ class Lists:
     candidates: NDArray[np.int32]
     scores: NDArray[np.float64]
 
+    @classmethod
+    def empty(cls, movie_ids: NDArray[np.int32]) -> "Lists":
+        shape = len(movie_ids), TOP
+        return cls(movie_ids, np.full(shape, NO_MOVIE, np.int32), np.zeros(shape))
+
     @property
     def lengths(self) -> NDArray[np.int64]:
         return (self.candidates != NO_MOVIE).sum(axis=1)
@@ -31,3 +42,11 @@ class Lists:
             return []
         pairs = zip(self.candidates[row].tolist(), self.scores[row].tolist(), strict=True)
         return [pair for pair in pairs if pair[0] != NO_MOVIE]
+
+    def overlap(self, other: "Lists") -> float | None:
+        """The share of these pairs that `other` holds too, where it has a list."""
+        covered = other.lengths > 0
+        rows = positions_in(other.movie_ids[covered], self.movie_ids)
+        ours, theirs = self.candidates[rows >= 0], other.candidates[covered][rows[rows >= 0]]
+        shared = (ours[:, :, None] == theirs[:, None, :]).any(axis=2)[ours != NO_MOVIE]
+        return float(shared.mean()) if len(shared) else None
