@@ -1,0 +1,79 @@
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from typing import Any
+
+from models_catalog.command import LabCommand
+from models_catalog.progress import terminal_progress
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ArgumentTypeError(f"must be a whole number from {least} to {most:,}")
+        return int(text)
+
+    return parse
+
+
+def _precisions(text: str) -> dict[str, float]:
+    try:
+        items = (item.split("=") for item in text.split(","))
+        return {name.strip(): float(value) for name, value in items}
+    except ValueError:
+        raise ArgumentTypeError("must look like tfidf=0.6,cf-cosine=0.55") from None
+
+
+class Command(LabCommand):
+    help = "Play simulated studies on the real lists, to plan a study's size or fill a scoreboard."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--models", default="", help="a,b,… (default: the paper's models)")
+        add(
+            "--precisions",
+            type=_precisions,
+            metavar="a=P,b=P",
+            help="true precisions (default: even steps from 0.7 down to 0.4)",
+        )
+        add("--participants", type=_whole(1, 10_000), metavar="N", help="default: 14")
+        add("--tasks", type=_whole(1, 200), metavar="N", help="mean per participant (default: 16)")
+        add(
+            "--movies",
+            type=_whole(1, 100_000),
+            metavar="N",
+            help="people pick among the N most rated playable movies (default: 1000)",
+        )
+        add("--repeats", type=_whole(1, 100_000), default=200, metavar="N", help="default: 200")
+        add("--seed", type=_whole(0, 2**32), default=0, metavar="N")
+        add("--fill", metavar="SLUG", help="store one simulated study under this new name instead")
+        add("--json", action="store_true", help="print JSON")
+
+    def handle(self, *args: Any, models: str, fill: str | None, seed: int, **options: Any) -> None:
+        from labelling.results.report import study_report
+        from labelling.simulation import fill_simulated_study
+        from labelling.simulation.planning import plan_study
+        from labelling.simulation.setting import PARTICIPANTS, make_setting
+        from labelling.simulation.text import plan_text
+        from labelling.studies import choose_builds
+
+        builds = choose_builds([name.strip() for name in models.split(",") if name.strip()])
+        world = {key: options[key] for key in ("precisions", "tasks", "movies") if options[key]}
+        run = {"participants": options["participants"] or PARTICIPANTS, "seed": seed}
+        with terminal_progress() as progress:
+            if fill is not None:
+                study = fill_simulated_study(fill, builds, progress=progress, **run, **world)
+                result: object = study_report(study)
+                text = f"Study {fill} now holds simulated answers. See them with `report {fill}`."
+            else:
+                result = plan = plan_study(
+                    make_setting(builds, **world).world,
+                    [build.name for build in builds],
+                    repeats=options["repeats"],
+                    progress=progress,
+                    **run,
+                )
+                text = plan_text(plan)
+        if options["json"]:
+            self.write_json(result)
+        else:
+            self.stdout.write(text)
