@@ -1,6 +1,5 @@
 """The participants' API."""
 
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound
@@ -97,7 +96,7 @@ class CardAnswer(ParticipantView):
         try:
             task_id = record_answer(owners, id, given["answer"], given.get("revision"))
         except Card.DoesNotExist:
-            raise NotFound("You have no such card.") from None
+            raise _missing(Card, id) from None
         card = next_card(task_id) if given["answer"] else None
         if card is None:
             return Response({"next": None})
@@ -109,8 +108,17 @@ class Finish(ParticipantView):
     @extend_schema(request=None, responses=serializers.FinishedSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Lock a task, once all its answers are delivered. Safe to repeat."""
-        finish_task(get_object_or_404(Task, id=id, participant_id__in=self.participant_ids()))
+        task = Task.objects.filter(id=id, participant_id__in=self.participant_ids()).first()
+        if task is None:
+            raise _missing(Task, id)
+        finish_task(task)
         return Response({"finished": True})
+
+
+def _missing(model: type[Card | Task], id: int) -> NotFound:
+    # A browser keeps an unsent answer if signing in as someone else could still deliver it.
+    code = "not_yours" if model.objects.filter(id=id).exists() else "not_found"
+    return NotFound(f"You have no such {model._meta.verbose_name}.", code)
 
 
 urlpatterns = [

@@ -22,7 +22,7 @@ def record_answer(
     # Built before the transaction, which on SQLite holds up every other writer.
     state = (
         Task.objects.select_for_update(of=["self"])
-        .filter(cards=card_id, participant_id__in=participant_ids)
+        .filter(cards__id=card_id, participant_id__in=participant_ids)
         .values_list("id", "finished_at", "participant__study__status")
     )
     if revision is None:

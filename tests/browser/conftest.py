@@ -27,7 +27,7 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Open pages, each with its own cookies. A script error or blocked inline code fails the test."""
+    """Open pages with separate cookies. A script error or blocked inline code fails the test."""
     contexts, problems = [], []
 
     def note_blocked(message):

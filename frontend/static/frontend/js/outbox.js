@@ -43,7 +43,7 @@ async function send({ card, task, answer, revision }) {
     else await api("POST", `tasks/${task}/finish/`);
   } catch (error) {
     // Anything else may pass, or be put right by signing in again.
-    if (error.status !== 409 && error.status !== 404) throw error;
+    if (!["locked", "not_found"].includes(error.code)) throw error;
     outbox.dispatchEvent(new CustomEvent("refused", { detail: error.message }));
   }
 }
@@ -62,7 +62,7 @@ async function deliver() {
       outbox.dispatchEvent(new Event("change"));
     }
   } catch (error) {
-    outbox.trouble = error.status === 403 ? "signed-out" : "offline";
+    outbox.trouble = error.status === 403 || error.code === "not_yours" ? "signed-out" : "offline";
     retry = setTimeout(deliver, RETRY_MS);
   }
   delivering = false;

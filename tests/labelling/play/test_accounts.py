@@ -1,0 +1,128 @@
+import csv
+import io
+import math
+import re
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+
+from labelling import throttle
+from labelling.models import Attempts, Participant
+from labelling.play.credentials import SYLLABLES
+from tests import factories
+from tests.players import Player, change, joined
+
+
+def test_one_click_gives_a_pronounceable_account_with_at_least_80_bits(study):
+    account = joined(study).account
+    for text in account.values():
+        assert re.fullmatch(r"([^aeiou][aeiou]-?)+", text)
+    syllables = len(account["password"].replace("-", "")) / 2
+    assert syllables * math.log2(len(set(SYLLABLES))) >= 80
+    assert account["password"].replace("-", "") not in Participant.objects.get().password_hash
+
+
+@pytest.mark.parametrize("consent", [False, None, "perhaps"])
+def test_no_account_is_made_without_consent(study, consent):
+    response = Player(study).join(consent=consent)
+    assert response.status_code == 400
+    assert "consent" in response.json()["detail"]
+    assert not Participant.objects.exists()
+
+
+def test_joining_needs_the_csrf_token(study):
+    client = Client(enforce_csrf_checks=True)
+    url = "/api/studies/pilot/participants/"
+    assert client.post(url, {"consent": True}, content_type="application/json").status_code == 403
+
+
+def test_joining_again_from_a_second_tab_keeps_the_account_and_hides_the_password(study):
+    player = joined(study)
+    username = player.account["username"]
+    assert player.join().json() == {"username": username, "password": None}
+    assert Participant.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    "state", [{"status": s} for s in ("draft", "paused", "closed")] + [{"simulated": True}]
+)
+def test_only_an_open_real_study_takes_participants(study, state):
+    change(study, **state)
+    assert Player(study).join().status_code == 409
+
+
+def test_the_password_signs_in_elsewhere_however_it_is_retyped(study):
+    first = joined(study)
+    task = first.start(1).json()
+    second = Player(study)
+    retyped = first.account["password"].upper().replace("-", " ")
+    second.submit("sign-in/", username=first.account["username"].title(), password=retyped)
+    assert second.start(1).json()["id"] == task["id"]
+
+
+def test_a_wrong_password_or_another_studys_account_does_not_sign_in(study):
+    account = joined(study).account
+    attempts = [(study, {**account, "password": "x"}), (factories.make_study("other"), account)]
+    for target, credentials in attempts:
+        stranger = Player(target)
+        assert "do not match" in stranger.submit("sign-in/", **credentials).text
+        assert stranger.start(1).status_code == 403
+
+
+def test_one_browser_can_take_part_in_two_studies(study):
+    player = joined(study)
+    card = player.start(1).json()["cards"][0]
+    player.study = factories.make_study("other")
+    assert player.join().status_code == 201
+    assert player.answer(card, "skip").status_code == 200
+
+
+def test_handed_out_accounts_consent_on_first_signing_in(study, capsys):
+    call_command("create_accounts", "pilot", "30")
+    accounts = list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
+    assert len({account["username"] for account in accounts}) == 30
+    player = Player(study)
+    player.submit("sign-in/", **accounts[7])
+    assert "Before you start" in player.page().text
+    assert player.start(1).json()["code"] == "no_consent"
+    assert player.join().json()["username"] == accounts[7]["username"]
+    assert player.start(1).status_code == 201
+
+
+def test_a_batch_past_the_limit_is_refused(study):
+    with pytest.raises(CommandError, match="between 1 and 5,000"):
+        call_command("create_accounts", "pilot", "5001")
+
+
+@pytest.fixture
+def one_window(monkeypatch):
+    monkeypatch.setattr(throttle, "WINDOW_SECONDS", 10**10)
+
+
+def test_guessing_a_password_is_throttled_without_locking_out_other_addresses(study, one_window):
+    account = joined(study).account
+    guesser, owner = Player(study), Player(study)
+    guesser.client.defaults["REMOTE_ADDR"] = "192.0.2.7"
+    guesses = [guesser.submit("sign-in/", **{**account, "password": "x"}) for _ in range(11)]
+    assert [guess.status_code for guess in guesses] == [200] * 10 + [429]
+    assert owner.submit("sign-in/", **account).status_code == 302
+    assert "192.0.2.7" not in str(list(Attempts.objects.values()))
+
+
+def test_staff_sign_in_is_throttled_too(client, experimenter, one_window):
+    for _ in range(10):
+        client.post("/console/sign-in/", {"username": "experimenter", "password": "x"})
+    response = client.post("/console/sign-in/", {"username": "experimenter", "password": "secret"})
+    assert "Too many attempts" in response.text
+    assert client.post("/admin/login/").url == "/console/sign-in/"
+
+
+def test_a_class_behind_one_address_joins_but_a_flood_is_stopped(study, one_window):
+    player = Player(study)
+    for _ in range(300):
+        player.client.cookies.pop("sessionid", None)
+        assert player.join().status_code == 201
+    Attempts.objects.update(count=throttle.JOINS)
+    refusal = Player(study).join()
+    assert (refusal.status_code, "Retry-After" in refusal) == (429, True)

@@ -1,0 +1,50 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from labelling.models import Study
+from labelling.studies import pool_for
+from tests import factories
+
+
+@pytest.fixture(autouse=True)
+def builds(db):
+    factories.make_movies()
+    factories.make_random_build("cf-cosine", 1)
+    factories.make_build("tfidf", {movie: range(30, 40) for movie in range(1, 11)})
+
+
+def test_it_opens_a_study_and_names_what_limits_it_and_what_is_missing(capsys):
+    call_command("create_study", "first")
+    printed = capsys.readouterr().out
+    assert "10 of 60 movies are playable. tfidf limits" in printed
+    assert "tmdb is left out" in printed
+    assert "TMDB_TOKEN" in printed
+    assert Study.objects.get().status == "open"
+
+
+def test_a_rebuild_does_not_change_a_study():
+    call_command("create_study", "first", models="cf-cosine")
+    before = pool_for(Study.objects.get(), 1)
+    factories.make_random_build("cf-cosine", 2)
+    call_command("create_study", "second", models="cf-cosine")
+    assert pool_for(Study.objects.named("first"), 1) == before
+    assert pool_for(Study.objects.named("second"), 1) != before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["first"], "already exists"),
+        (["not a slug"], "letters, numbers"),
+        (["x", "--models", "tmdb,tfidf"], "no model named 'tmdb'"),
+        (["x", "--models", "tfidf,tfidf"], "once"),
+        (["x", "--models", "tfidf,apart"], "0 of 60 movies"),
+        (["x", "--tasks", "0"], "task_quota"),
+    ],
+)
+def test_bad_input_names_the_cause_and_creates_nothing(arguments, cause):
+    factories.make_build("apart", {50: range(1, 9)})
+    call_command("create_study", "first")
+    with pytest.raises(CommandError, match=cause):
+        call_command("create_study", *arguments)
+    assert Study.objects.count() == 1
