@@ -49,13 +49,12 @@ def study_home(request: HttpRequest, study: Study) -> HttpResponse:
 def _welcome(
     request: HttpRequest, study: Study, platform_id: str, invited: Participant | None = None
 ) -> HttpResponse:
-    returning = platform_id and study.participants.filter(platform_id=platform_id).exists()
-    problem = "" if returning else _why_not_open(study)
-    if not (problem or invited):
-        try:
-            check_platform_id(study, platform_id)
-        except InputError as error:
-            problem = str(error)
+    try:
+        platform_id = "" if invited else check_platform_id(study, platform_id)
+        returning = platform_id and study.participants.filter(platform_id=platform_id).exists()
+        problem = "" if returning else _why_not_open(study)
+    except InputError as error:
+        problem = str(error)
     context = {
         "study": study,
         "platform_id": platform_id,
@@ -84,7 +83,7 @@ def practice(request: HttpRequest, participant: Participant) -> HttpResponse:
 @participant_page
 def task_page(request: HttpRequest, participant: Participant, movie_id: int) -> HttpResponse:
     """The board, which starts or resumes the task through the API; or its recap, once locked."""
-    task = participant.tasks.filter(movie_id=movie_id).exclude(finished_at=None).first()
+    task = participant.tasks.filter(movie__id=movie_id).exclude(finished_at=None).first()
     if task is None:
         return render_for(request, participant, "task", movie_id=movie_id)
     return _recap(request, participant, task)

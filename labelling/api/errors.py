@@ -24,6 +24,8 @@ def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": str(error), "code": "throttled"}, status=429, headers=wait)
     if isinstance(error, InputError):
         return Response({"detail": str(error), "code": "invalid"}, status=400)
+    if isinstance(error, RecursionError):
+        return Response({"detail": "The JSON is nested too deeply.", "code": "invalid"}, status=400)
     if isinstance(error, ValidationError):
         return Response({"detail": _sentence(error.detail), "code": "invalid"}, status=400)
     response = exception_handler(error, context)

@@ -12,8 +12,7 @@ from labelling.models import Participant, Study
 from labelling.studies import playable_movies
 from models_catalog.models import Catalogue, Movie
 
-POPULAR_SIZE = 24
-RANDOM_SIZE = 12
+SHELF_SIZE = 12
 WELL_KNOWN = 200
 
 
@@ -28,13 +27,13 @@ class Shelves:
     well_known: int
 
     def popular(self, played: set[int]) -> list[int]:
-        return list(islice((id for id in self.by_revenue if id not in played), POPULAR_SIZE))
+        return list(islice((id for id in self.by_revenue if id not in played), SHELF_SIZE))
 
     def random(self, played: set[int]) -> list[int]:
         choices = [id for id in self.by_ratings[: self.well_known] if id not in played]
-        if len(choices) < RANDOM_SIZE:
-            choices = list(islice((id for id in self.by_ratings if id not in played), RANDOM_SIZE))
-        return random.sample(choices, min(len(choices), RANDOM_SIZE))
+        if len(choices) < SHELF_SIZE:
+            choices = list(islice((id for id in self.by_ratings if id not in played), SHELF_SIZE))
+        return random.sample(choices, min(len(choices), SHELF_SIZE))
 
 
 def shelves_of(study: Study) -> Shelves:

@@ -142,7 +142,7 @@ def test_every_page_is_accessible_from_consent_to_completion(new_page, study, li
         game.click_answer(page, answer)
     expect(page.locator("#coach")).to_contain_text("Undo")
     page.get_by_role("button", name="Pick a movie").click()
-    expect(page.locator(".shelf li")).to_have_count(36)
+    expect(page.locator(".shelf li")).to_have_count(24)
     assert_accessible(page)
     page.locator("[data-shelf=popular] a").first.click()
     game.shown(page)
