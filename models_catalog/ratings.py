@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-# NumPy widens what it counts to 64 bits, so large inputs go through it in blocks.
+# NumPy widens what it counts or indexes by to 64 bits, so large inputs go through it in blocks.
 BLOCK = 1 << 20
 
 
@@ -52,22 +52,28 @@ class Ratings:
 
 def _positions(movie_ids: ArrayLike, catalogue: NDArray[np.int32]) -> NDArray[np.int32]:
     ids = np.asarray(movie_ids, np.int32)
-    if not np.isin(ids, catalogue).all():
-        raise ValueError("A rated movie is not among all_movie_ids.")
-    if len(ids) and 0 <= catalogue[0] <= catalogue[-1] < len(ids):
-        # A table no larger than the ratings themselves is ten times as fast as searching.
-        table = np.zeros(catalogue[-1] + 1, np.int32)
-        table[catalogue] = np.arange(len(catalogue))
-        return table[ids]
-    return np.searchsorted(catalogue, ids).astype(np.int32)
+    # A table no larger than the ratings themselves is several times as fast as searching.
+    dense = len(catalogue) and catalogue[-1] < len(ids)
+    table = np.searchsorted(catalogue, np.arange(catalogue[-1] + 1)) if dense else None
+    positions = np.empty_like(ids)
+    for start in range(0, len(ids), BLOCK):
+        block = ids[start : start + BLOCK]
+        at = np.searchsorted(catalogue, block) if table is None else table.take(block, mode="clip")
+        if (catalogue.take(at, mode="clip") != block).any():
+            raise ValueError("A rated movie is not among all_movie_ids.")
+        positions[start : start + BLOCK] = at
+    return positions
 
 
 def _last_of_each_pair(
     users: NDArray[np.int64], columns: NDArray[np.int32], width: int
 ) -> NDArray[np.intp]:
-    pairs = np.searchsorted(np.unique(users), users)
+    small = 0 <= users.min() <= users.max() < 2**31
+    pairs = users.copy() if small else np.searchsorted(np.unique(users), users)
     pairs *= width
     pairs += columns
     order = np.argsort(pairs, kind="stable")
     pairs.sort()
-    return order[np.append(pairs[1:] != pairs[:-1], True)]
+    is_last = np.append(pairs[1:] != pairs[:-1], True)
+    del pairs
+    return order[is_last]

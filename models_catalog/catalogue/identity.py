@@ -1,4 +1,4 @@
-"""Telling whether two records are of the same movie, and two releases of one numbering."""
+"""Telling whether two records are of the same movie."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,6 @@ from rapidfuzz.fuzz import token_set_ratio
 from models_catalog.models import Movie
 from models_catalog.search import fold
 
-# Releases of one numbering differ in a few corrected titles; ml-100k differs in nearly all.
-TOLERATED_SHARE = 0.1
 SIMILAR_TITLES = 80
 
 
@@ -34,7 +32,3 @@ def same_movie(one: Movie | Record, other: Movie | Record) -> bool:
         for name in (one.title, *one.aliases)
         for other_name in (other.title, *other.aliases)
     )
-
-
-def numbered_differently(agreeing: int, conflicting: int) -> bool:
-    return conflicting > TOLERATED_SHARE * (agreeing + conflicting)

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from models_catalog.catalogue.bulk import prepare, upsert
 from models_catalog.catalogue.facts import LINKS, UNKNOWN, save_facts
-from models_catalog.catalogue.identity import numbered_differently, same_movie
+from models_catalog.catalogue.identity import same_movie
 from models_catalog.errors import InputError
 from models_catalog.models import Catalogue, Movie, Source
 from models_catalog.progress import Progress, silent
@@ -18,6 +18,8 @@ from models_catalog.search.index import write_index
 from models_catalog.storage import data_path, save_arrays
 
 RELEASE_FIELDS = ["title", "year", "aliases", "genres", *LINKS, "rating_count", "mean_rating"]
+# Releases of one numbering differ in a few corrected titles; ml-100k differs in nearly all.
+TOLERATED_SHARE = 0.1
 NEW_FOLDER = "Set SIMLAB_DATA_DIR to a new folder, and import it there."
 
 
@@ -78,7 +80,7 @@ def _disputed_ids(release: str, movies: list[Movie], stored: dict[int, Movie]) -
         if new.id not in stored and (old := by_title.get((new.title, new.year)))
         if old.id not in ids
     ]
-    if numbered_differently(len(shared) - len(disputed), len(disputed) + len(moved)):
+    if len(disputed) + len(moved) > TOLERATED_SHARE * (len(shared) + len(moved)):
         new, old = (disputed or moved)[0]
         raise InputError(
             f"{release} numbers its movies differently from this data folder: its movie {new.id} "
@@ -111,7 +113,7 @@ def _commit(
         current = Catalogue.objects.select_for_update().first()
         if (current and current.search_folder) != (earlier and earlier.search_folder):
             raise InputError("Another import finished in the meantime. Run this one again.")
-        catalogue.save(force_insert=earlier is None)
+        catalogue.save(force_update=earlier is not None)
         columns = ["id", *RELEASE_FIELDS, *UNKNOWN, "from_tmdb"]
         upsert(Movie, columns, rows, key=["id"], update=RELEASE_FIELDS)
         save_facts(Source.FILE, facts)

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from models_catalog.catalogue.facts import LINKS, UNKNOWN, WEB_SCHEMES, Facts, save_facts
-from models_catalog.catalogue.identity import Record, numbered_differently, same_movie
+from models_catalog.catalogue.identity import Record, same_movie
 from models_catalog.catalogue.summary import counted, with_notes
 from models_catalog.errors import InputError
 from models_catalog.models import Catalogue, Movie, MovieFacts, Source
@@ -132,21 +132,20 @@ def _check_numbering(table: Table, rows: list[dict[str, Any]], stored: dict[int,
     for row in rows:
         if (movie := stored.get(row.get("movie_id", -1))) is None:
             continue
-        if movie.imdb_id and row.get("imdb_id"):
-            same = movie.imdb_id == row["imdb_id"]
-        elif row.get("title"):
-            same = same_movie(movie, Record(*parse_title(row["title"]), None))
-        else:
-            continue
-        agreeing += same
-        if not same:
+        has_link = bool(movie.imdb_id and row.get("imdb_id"))
+        if (has_link and movie.imdb_id == row["imdb_id"]) or (
+            row.get("title") and same_movie(movie, Record(*parse_title(row["title"]), None))
+        ):
+            agreeing += 1
+        elif has_link or row.get("title"):
             conflicts.append((row, movie))
-    if numbered_differently(agreeing, len(conflicts)):
+    # Titles in users' files vary a good deal, so only a majority tells.
+    if len(conflicts) > agreeing:
         row, movie = conflicts[0]
         raise InputError(
             f"{table.name}, line {row[LINE]}: movie {row['movie_id']} is {movie.title} in the "
-            "catalogue, and another movie in this row. The file numbers its movies differently: "
-            "remove its movieId column to match by imdbId or tmdbId."
+            "catalogue, but this row and most others describe other movies. If the file numbers "
+            "its movies differently, remove its movieId column to match by imdbId or tmdbId."
         )
 
 

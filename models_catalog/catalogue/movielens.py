@@ -1,5 +1,7 @@
 """Importing a MovieLens release by name, from a zip or from a folder."""
 
+import shutil
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +15,9 @@ from models_catalog.errors import InputError
 from models_catalog.models import Catalogue
 from models_catalog.progress import Progress, silent
 from models_catalog.storage import data_path
+
+SCRATCH = "unpacking-"
+ABANDONED_AFTER_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -47,8 +52,9 @@ def import_movielens(
 ) -> ReleaseImport:
     """Install the release at a path or, failing that, of that name. `name` is an upload's own."""
     try:
+        _sweep_abandoned()
         # In the data folder, because the system's temporary folder may be small, or in memory.
-        with TemporaryDirectory(prefix="import-", dir=data_path("")) as scratch:
+        with TemporaryDirectory(prefix=SCRATCH, dir=data_path("")) as scratch:
             release, files = _locate(source, name or source, Path(scratch), progress)
             movies, duplicate_movies = read_movies(files)
             ids = [movie.id for movie in movies]
@@ -58,6 +64,16 @@ def import_movielens(
         raise InputError(f"The import stopped, and changed nothing: {error}") from error
     sizes = len(movies), len(ratings.values), len(ratings.user_ids)
     return ReleaseImport(release, *sizes, duplicate_movies, duplicates, unknown, installed)
+
+
+def _sweep_abandoned() -> None:
+    """A killed import leaves its unpacked tables behind, which can take a gigabyte."""
+    for folder in data_path("").glob(f"{SCRATCH}*"):
+        if all(
+            time.time() - f.stat().st_mtime > ABANDONED_AFTER_SECONDS
+            for f in (folder, *folder.iterdir())
+        ):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _locate(source: str, name: str, scratch: Path, progress: Progress) -> tuple[str, ReleaseFiles]:

@@ -1,7 +1,6 @@
 """Reading the movies and ratings of every generation of MovieLens release."""
 
-from typing import Any
-
+import numpy as np
 import polars as pl
 
 from models_catalog.catalogue.release_files import ReleaseFile, ReleaseFiles
@@ -10,7 +9,7 @@ from models_catalog.models import Movie
 from models_catalog.progress import Progress
 from models_catalog.ratings import Ratings
 from models_catalog.search import parse_title
-from models_catalog.tables import LINE, Column, Kind, Layout, Table, read_table
+from models_catalog.tables import LINE, Column, Kind, Layout, Table, read_blocks, read_table
 
 # ml-32m has 87,585 movies, in 4 MB; the longest title has under 200 characters.
 MAX_MOVIES, MAX_MOVIES_BYTES, MAX_TITLE_LENGTH = 500_000, 128 * 1024**2, 500
@@ -52,7 +51,7 @@ RATING_COLUMNS = [
 
 def read_movies(files: ReleaseFiles) -> tuple[list[Movie], int]:
     """The movies, and how many rows merely repeated one."""
-    table = _read(files.movies, MOVIE_COLUMNS, max_bytes=MAX_MOVIES_BYTES)
+    table = _read(files.movies, MOVIE_COLUMNS)
     if table.frame.height > MAX_MOVIES:
         raise InputError(f"{table.name} has over {MAX_MOVIES:,} movies, which is the limit.")
     table.refuse(
@@ -64,7 +63,7 @@ def read_movies(files: ReleaseFiles) -> tuple[list[Movie], int]:
     frame = _one_row_per_movie(table)
     duplicates = table.frame.height - frame.height
     if files.links:
-        links = _one_row_per_movie(_read(files.links, LINK_COLUMNS, max_bytes=MAX_MOVIES_BYTES))
+        links = _one_row_per_movie(_read(files.links, LINK_COLUMNS))
         frame = frame.join(links.drop(LINE), on="movie_id", how="left", maintain_order="left")
     flags = [genre for genre in GENRE_FLAGS if genre in table]
     movies = []
@@ -88,24 +87,28 @@ def read_ratings(
     file: ReleaseFile, movie_ids: list[int], progress: Progress
 ) -> tuple[Ratings, int, int]:
     """The ratings, how many were of unknown movies, and how many were replaced by later ones."""
-    table = _read(file, RATING_COLUMNS, progress=progress)
-    table.refuse(pl.col("rating").abs() > MAX_RATING, "{rating} is too large for a rating.")
-    frame, rows = table.frame.drop(LINE), table.frame.height
-    del table
-    known = frame["movie_id"].is_in(movie_ids)
-    if not known.any():
+    layout, known = HEADERLESS.get(file.path.name.lower()), pl.Series(movie_ids, dtype=pl.Int32)
+    # These grow in place, where joining the blocks at the end would hold every rating twice.
+    users, movies, values, rows = bytearray(), bytearray(), bytearray(), 0
+    for block in read_blocks(file.path, RATING_COLUMNS, file.name, layout, progress=progress):
+        block.refuse(pl.col("rating").abs() > MAX_RATING, "{rating} is too large for a rating.")
+        frame = block.frame.filter(pl.col("movie_id").is_in(known.implode()))
+        rows += block.frame.height
+        users += frame["user_id"].to_numpy().tobytes()
+        movies += frame["movie_id"].to_numpy().tobytes()
+        values += frame["rating"].cast(pl.Float32).to_numpy().tobytes()
+    if not values:
         raise InputError(f"No rating in {file.name} is of a movie in the release.")
-    frame = frame if known.all() else frame.filter(known)
-    # Each column is let go as it is copied, which keeps the peak of memory low.
-    values = frame.drop_in_place("rating").cast(pl.Float32).to_numpy()
-    users, movies = (frame.drop_in_place(name).to_numpy() for name in ("user_id", "movie_id"))
-    ratings = Ratings.from_triples(users, movies, values, movie_ids)
-    return ratings, rows - len(values), len(values) - len(ratings.values)
+    stars = np.frombuffer(values, np.float32)
+    ratings = Ratings.from_triples(
+        np.frombuffer(users, np.int64), np.frombuffer(movies, np.int32), stars, movie_ids
+    )
+    return ratings, rows - len(stars), len(stars) - len(ratings.values)
 
 
-def _read(file: ReleaseFile, columns: list[Column], **options: Any) -> Table:
+def _read(file: ReleaseFile, columns: list[Column]) -> Table:
     layout = HEADERLESS.get(file.path.name.lower())
-    return read_table(file.path, columns, name=file.name, layout=layout, **options)
+    return read_table(file.path, columns, name=file.name, layout=layout, max_bytes=MAX_MOVIES_BYTES)
 
 
 def _one_row_per_movie(table: Table) -> pl.DataFrame:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from math import inf
 
 from models_catalog.errors import InputError
 from models_catalog.models import Catalogue
 from models_catalog.search.index import TitleIndex, is_indexed, open_index
-from models_catalog.search.readings import as_typed, respelt, shortened
+from models_catalog.search.readings import Reading, as_typed, respelt, shortened
 from models_catalog.search.spellings import without_article
 from models_catalog.search.titles import fold
 
@@ -16,7 +17,7 @@ MOST_COMPLETIONS = 60
 # How many of the best-known matches are ranked, besides those whose whole title was typed.
 SHORTLIST = 100
 # Bonuses, on the scale of the logarithm of a movie's number of ratings.
-WHOLE_TITLE, TITLE_START, WHOLE_WORDS, IN_ORDER = 3.0, 1.5, 1.5, 1.0
+WHOLE_TITLE, TITLE_START, WHOLE_WORDS, IN_ORDER = 2.5, 1.5, 1.5, 1.0
 
 
 def search_movies(text: str, limit: int = 12) -> list[int]:
@@ -28,16 +29,24 @@ def search_movies(text: str, limit: int = 12) -> list[int]:
     if not words or not folder:
         return []
     index = open_index(folder)
-    scores: dict[int, float] = {}
-    for readings, needed in ((as_typed, 1), (respelt, limit), (shortened, 1)):
-        if len(scores) >= needed:
-            continue
-        for reading, cost in readings(words, index):
-            for document in _matches(reading, index, max(limit, SHORTLIST)):
-                score = index.fame[document] + _fit(reading, index.entries[document]) - cost
-                scores[document] = max(score, scores.get(document, score))
+    scores = _scores(as_typed(words), index, limit)
+    if len(scores) < limit:
+        # Beside true matches, a guess is noise unless it is the likelier.
+        bar = max(scores.values(), default=-inf)
+        guesses = _scores(respelt(words, index), index, limit)
+        scores |= {document: score for document, score in guesses.items() if score > bar}
+    scores = scores or _scores(shortened(words), index, limit)
     best = sorted(scores, key=lambda document: (-scores[document], document))
     return [index.ids[document] for document in best[:limit]]
+
+
+def _scores(readings: Iterable[Reading], index: TitleIndex, limit: int) -> dict[int, float]:
+    scores: dict[int, float] = {}
+    for words, cost in readings:
+        for document in _matches(words, index, max(limit, SHORTLIST)):
+            score = index.fame[document] + _fit(words, index.entries[document]) - cost
+            scores[document] = max(score, scores.get(document, score))
+    return scores
 
 
 def _matches(words: list[str], index: TitleIndex, count: int) -> list[int]:

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
 from models_catalog.search.index import TitleIndex, is_indexed
-from models_catalog.search.spellings import in_digits
+from models_catalog.search.spellings import abbreviated
 
 SMALL_WORDS = {"the", "a", "an", "and", "of", "part", "episode", "movie", "film"}
 RESPELLING, TYPO, OMISSION = 1.5, 4.0, 6.0
@@ -23,16 +23,17 @@ class Reading(NamedTuple):
     cost: float
 
 
-def as_typed(words: list[str], index: TitleIndex) -> Iterator[Reading]:
+def as_typed(words: list[str]) -> Iterator[Reading]:
     yield Reading(words, 0)
-    if in_digits(words) != words:
-        yield Reading(in_digits(words), RESPELLING)
+    if abbreviated(words) != words:
+        yield Reading(abbreviated(words), RESPELLING)
 
 
 def respelt(words: list[str], index: TitleIndex) -> Iterator[Reading]:
     """Readings with a space more or less, without small words, or with typos put right."""
     words = words[:MOST_WORDS_TO_GUESS_AT]
-    yield Reading([word for word in words if word not in SMALL_WORDS], RESPELLING)
+    if SMALL_WORDS.intersection(words):
+        yield Reading([word for word in words if word not in SMALL_WORDS], RESPELLING)
     for at in range(len(words) - 1):
         if index.completions(joined := words[at] + words[at + 1]):
             yield Reading([*words[:at], joined, *words[at + 2 :]], RESPELLING)
@@ -45,7 +46,7 @@ def respelt(words: list[str], index: TitleIndex) -> Iterator[Reading]:
         for parts in islice(product(*options), MOST_READINGS):
             yield Reading([w for part in parts for w in part.words], sum(p.cost for p in parts))
     else:
-        # A typo can make another real word, as in "star wras" or "silence of the lamps".
+        # A typo can make another real word, as in "dark night" or "silence of the lamps".
         swaps = (
             Reading([*words[:at], *correction.words, *words[at + 1 :]], correction.cost)
             for at, word in enumerate(words)
@@ -54,7 +55,7 @@ def respelt(words: list[str], index: TitleIndex) -> Iterator[Reading]:
         yield from sorted(swaps, key=lambda reading: reading.cost)[:MOST_READINGS]
 
 
-def shortened(words: list[str], index: TitleIndex) -> Iterator[Reading]:
+def shortened(words: list[str]) -> Iterator[Reading]:
     """Readings without one of the words, such as a wrong year."""
     for at in range(len(words) if len(words) <= MOST_WORDS_TO_GUESS_AT else 0):
         rest = [*words[:at], *words[at + 1 :]]

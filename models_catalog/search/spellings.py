@@ -6,8 +6,10 @@ from models_catalog.search.titles import fold
 
 NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen"
 ROMAN_NUMERALS = "ii iii iv v vi vii viii ix x xi xii xiii"
-DIGITS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split(), 1)} | {
-    word: str(number) for number, word in enumerate(ROMAN_NUMERALS.split(), 2)
+SHORT_FORMS = {
+    **{word: str(number) for number, word in enumerate(NUMBER_WORDS.split(), 1)},
+    **{word: str(number) for number, word in enumerate(ROMAN_NUMERALS.split(), 2)},
+    **{"doctor": "dr", "mister": "mr", "saint": "st", "versus": "vs", "volume": "vol"},
 }
 LEADING_ARTICLE = re.compile(r"^(?:the|an?) ")
 # Spider-Man, E.T., WALL·E and M*A*S*H are typed as one word, and L'Avventura as two.
@@ -19,11 +21,11 @@ def spellings(name: str) -> list[str]:
     """The folded name, then its variants."""
     typed = dict.fromkeys([name, JOINING_MARK.sub("", name), ELISION.sub(r"\1 ", name)])
     folded = [fold(text) for text in typed]
-    return list(dict.fromkeys([*folded, " ".join(in_digits(folded[0].split()))]))
+    return list(dict.fromkeys([*folded, " ".join(abbreviated(folded[0].split()))]))
 
 
-def in_digits(words: list[str]) -> list[str]:
-    return [DIGITS.get(word, word) for word in words]
+def abbreviated(words: list[str]) -> list[str]:
+    return [SHORT_FORMS.get(word, word) for word in words]
 
 
 def without_article(folded: str) -> str:

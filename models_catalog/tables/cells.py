@@ -32,7 +32,9 @@ def read_leniently(cells: pl.Series, kind: Kind, separator: str) -> pl.Series:
     """Read tidy cells; those that are not of the kind, or could mean two things, become null."""
     if kind is Kind.TEXT:
         return cells.str.normalize("NFC")
-    cells = cells.str.replace_all(r"(?i)^tt|^=|[\"'’$€£]", "").str.strip_chars()
+    cells = (
+        cells.str.normalize("NFKC").str.replace_all(r"(?i)^tt|^=|[\"'’$€£]", "").str.strip_chars()
+    )
     cells = cells.str.replace("−", "-").str.replace_all(r"\s(\d{3})", "${1}")
     point, comma = _as_floats(cells, ".", ","), _as_floats(cells, ",", ".")
     if kind is not Kind.NUMBER:

@@ -1,7 +1,7 @@
 """From a file to a typed frame whose rows know their lines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from models_catalog.tables.columns import Column
 from models_catalog.tables.header import read_header
 from models_catalog.tables.rows import LINE, SURPLUS, Layout, row_blocks
 from models_catalog.tables.text import MAX_FILE_BYTES, error_at, open_text
+
+MAX_ROWS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -63,23 +65,38 @@ def read_table(
     header are skipped, and `862.0`, `tt0114709`, `3,5` and `1,234,567` are numbers. `name` is what
     errors call the file, such as an upload's own name. `layout` is for files without a header.
     """
-    path = Path(path)
     name = name or str(path)
-    blocks = []
+    blocks = read_blocks(path, columns, name, layout, max_bytes, progress)
+    return Table(name, pl.concat([block.frame for block in blocks]))
+
+
+def read_blocks(
+    path: Path | str,
+    columns: Sequence[Column],
+    name: str,
+    layout: Layout | None = None,
+    max_bytes: int = MAX_FILE_BYTES,
+    progress: Progress = silent,
+) -> Iterator[Table]:
+    """As `read_table`, a few megabytes at a time, for tables too large to hold twice."""
+    path, count = Path(path), 0
     try:
         with open_text(path, name, max_bytes) as file:
             layout, line = (layout, 0) if layout else read_header(file, name, columns)
             found = {c: at for c in columns for at in c.positions_in(layout.header)}
             for rows in row_blocks(file, name, layout, sorted(set(found.values())), line + 1):
-                blocks.append(_typed(Table(name, rows), found, layout))
                 progress(f"Reading {Path(name).name}", file.buffer.tell(), path.stat().st_size)
+                frame = _typed(Table(name, rows), found, layout)
+                count += frame.height
+                if count > MAX_ROWS:
+                    raise InputError(f"{name} has over {MAX_ROWS:,} rows, which is the limit.")
+                yield Table(name, frame)
     except UnicodeError as error:
         raise InputError(f"{name} mixes text encodings. Save it again as CSV in UTF-8.") from error
     except OSError as error:
         raise InputError(f"{name} cannot be read: {error.strerror}.") from error
-    if not any(block.height for block in blocks):
+    if not count:
         raise InputError(f"{name} has no rows of data.")
-    return Table(name, pl.concat(blocks))
 
 
 def _typed(rows: Table, found: dict[Column, int], layout: Layout) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from models_catalog.tables.text import MAX_LINE_LENGTH, error_at, lines_of
 LINE = "line"
 # Whatever a row holds beyond the header's width.
 SURPLUS = "surplus"
-BLOCK_LENGTH = 8 << 20
+BLOCK_LENGTH = 4 << 20
 QUOTED_BLOCK_ROWS = 50_000
 UNIT_SEPARATOR = "\x1f"
 
