@@ -10,15 +10,15 @@ from scipy.sparse import csr_array
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.interface import SimilarityModel
 from models_catalog.similarity.lists import Lists
-from models_catalog.similarity.vectors import Vectors
+from models_catalog.similarity.neighbours import neighbours
+from models_catalog.similarity.vectors import CHUNK, Vectors
 
 MOST_DECIMALS = 4
-CHUNK = 1 << 16
 
 
 class RatingModel(SimilarityModel):
     def lists(self, progress: Progress = silent) -> Lists:
-        return self._vectors.lists(partial(progress, "Comparing ratings"))
+        return neighbours(self._vectors, partial(progress, "Comparing ratings"))
 
     def score(self, movie_ids: ArrayLike, candidate_ids: ArrayLike) -> NDArray[np.float64]:
         return self._vectors.score(movie_ids, candidate_ids)
@@ -29,7 +29,7 @@ class RatingModel(SimilarityModel):
         values = rescaled(ratings.values, centre=measure == "pearson")
         shape = len(ratings.user_ids), len(ratings.movie_ids)
         matrix = csr_array((values, ratings.columns, ratings.starts.astype(np.int32)), shape)
-        return Vectors(ratings.movie_ids, matrix, measure, self.parameters.get("damping", 0))
+        return Vectors(ratings.movie_ids, matrix, measure, float(self.parameters.get("damping", 0)))
 
 
 class Cosine(RatingModel):

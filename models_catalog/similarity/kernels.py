@@ -1,4 +1,4 @@
-"""The compiled loops behind `Vectors`. They share a file because numba caches by file.
+"""The compiled loops that compare movies. They share a file because numba caches by file.
 
 Two movies are compared through sums over the rows (users or terms) that they share. A cell of
 `LANES` numbers holds either six sums for one pair (n, x, xx, y, xy, yy), for a correlation, or
@@ -145,15 +145,17 @@ def rank_tile(
     bars: Array,
 ) -> None:
     """Offer each pair to both its lists. A bar is the squared score that a list asks for."""
+    lanes = uint64(end - first)
     for other in range(uint64(end)):
-        for movie in range(uint64(max(first, np.int64(other) + 1)), uint64(end)):
+        for lane in range(lanes):
+            movie = uint64(first) + lane
             if correlate:
                 product, spread, shared = correlation_terms(cells, other)
             else:
-                product, shared = np.float64(cells[other, movie % uint64(LANES)]), 1.0
+                product, shared = np.float64(cells[other, lane]), 1.0
                 spread = squares[movie] * squares[other]
             bar = min(bars[movie], bars[other]) * spread
-            if (product * abs(product) > bar) & (spread > 0):
+            if (product * abs(product) > bar) & (spread > 0) & (other < movie):
                 score = finish(product, spread, shared, damping)
                 owner, candidate = movie, other
                 for _ in range(2):

@@ -14,6 +14,7 @@ from scipy.sparse import csr_array, vstack
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.interface import SimilarityModel
 from models_catalog.similarity.lists import Lists
+from models_catalog.similarity.neighbours import neighbours
 from models_catalog.similarity.vectors import Vectors
 from models_catalog.similarity.words import ProperNouns, fold, split_words, word_term
 
@@ -33,7 +34,7 @@ class TfIdf(SimilarityModel):
     parameters = {"weights": WEIGHTS}
 
     def lists(self, progress: Progress = silent) -> Lists:
-        return self._vectors.lists(partial(progress, "Comparing metadata"))
+        return neighbours(self._vectors, partial(progress, "Comparing metadata"))
 
     def score(self, movie_ids: ArrayLike, candidate_ids: ArrayLike) -> NDArray[np.float64]:
         return self._vectors.score(movie_ids, candidate_ids)
