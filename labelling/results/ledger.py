@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import numpy as np
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from labelling.models import Answer, Card, Study, Task, Via
+from labelling.models import Answer, Card, Origin, Study, Task, Via
 from labelling.results.columns import Hex, Milliseconds, position_in, read_columns
 from labelling.stats.counts import Array, Table
 
 # An answer is stamped before it commits, and may wait for the write lock in between.
 COMMIT_DELAY = timedelta(seconds=30)
+# Up to this many are named by id, which saves finding them a second time.
+FEW_TASKS = 5000
 
 
 @dataclass(frozen=True)
@@ -41,38 +43,40 @@ class Ledger:
     tasks: Tasks
     cards: Cards
     read_at: datetime
-    last_card: int
+    # Imported and simulated participants, whose answers are not stamped as they are written.
+    unstamped: frozenset[int]
 
 
 def load_ledger(study: Study) -> Ledger:
-    read_at, last_card = timezone.now(), _last_card()
+    read_at, unstamped = timezone.now(), _unstamped(study)
     tasks, cards = _read(study, Task.objects.filter(participant__study=study))
-    return Ledger(tasks, cards, read_at, last_card)
+    return Ledger(tasks, cards, read_at, unstamped)
 
 
 def update_ledger(study: Study, ledger: Ledger) -> Ledger:
-    """Read again only the tasks with new cards or new answers.
+    """Read again only the tasks with new answers, or everything after an import.
 
     Deleted tasks stay; their participants, being withdrawn or gone, no longer count.
     """
-    read_at, last_card = timezone.now(), _last_card()
-    touched = Card.objects.filter(
-        Q(changed_at__gte=ledger.read_at - COMMIT_DELAY) | Q(id__gt=ledger.last_card)
-    )
+    read_at, unstamped = timezone.now(), _unstamped(study)
+    if unstamped != ledger.unstamped:
+        return load_ledger(study)
+    touched = Card.objects.filter(changed_at__gte=ledger.read_at - COMMIT_DELAY)
     # The addition keeps the database from walking all of the study's tasks to find these few.
     recent = Task.objects.alias(study=F("participant__study_id") + 0)
     tasks, cards = _read(study, recent.filter(study=study.pk, id__in=touched.values("task")))
     if not len(tasks):
-        return Ledger(ledger.tasks, ledger.cards, read_at, last_card)
+        return Ledger(ledger.tasks, ledger.cards, read_at, unstamped)
     kept = ~np.isin(ledger.tasks.id, tasks.id)
     old = ledger.cards.take(kept[ledger.cards.task])
     old.task[:] = (kept.cumsum() - 1)[old.task]
     cards.task[:] += kept.sum()
-    return Ledger(ledger.tasks.take(kept) + tasks, old + cards, read_at, last_card)
+    return Ledger(ledger.tasks.take(kept) + tasks, old + cards, read_at, unstamped)
 
 
-def _last_card() -> int:
-    return Card.objects.aggregate(last=Max("id"))["last"] or 0
+def _unstamped(study: Study) -> frozenset[int]:
+    rows = study.participants.exclude(origin=Origin.ACCOUNT)
+    return frozenset(read_columns(rows, id=F("id"))["id"].tolist())
 
 
 def _read(study: Study, rows: QuerySet[Task]) -> tuple[Tasks, Cards]:
@@ -89,7 +93,7 @@ def _read(study: Study, rows: QuerySet[Task]) -> tuple[Tasks, Cards]:
     )
     tasks = tasks.take(tasks.id.argsort())
     columns = read_columns(
-        Card.objects.filter(task__in=rows if len(tasks) > 900 else tasks.id.tolist()),
+        Card.objects.filter(task__in=rows if len(tasks) > FEW_TASKS else tasks.id.tolist()),
         task=F("task"),
         position=F("position"),
         candidate=F("candidate"),

@@ -9,7 +9,7 @@ from labelling.stats.counts import NOT_SIMILAR, SIMILAR, Array, Pairs
 from models_catalog.models import Movie
 
 SHOWN = 6
-ORDERS = ("worst", "best", "disputed")
+ORDERS = {"worst": "Least similar", "best": "Most similar", "disputed": "Most disputed"}
 
 
 def movie_names(ids: Iterable[int]) -> dict[int, MovieName]:

@@ -1,6 +1,7 @@
 """The answers that count, tallied by task and by pair. Every figure in the report starts here."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ class Person(NamedTuple):
     username: str
     origin: str
     exclusion_reason: str
-    withdrawn_at: object
+    withdrawn_at: datetime | None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from labelling.models import Study, Via
-from labelling.play.shelves import POPULAR_SIZE, WELL_KNOWN
+from labelling.play.shelves import WELL_KNOWN
 from labelling.simulation.world import World, make_world
 from labelling.stats.counts import Array
 from labelling.studies import coverage, playable_movies, pool_for
@@ -16,6 +16,8 @@ from models_catalog.models import Build, Movie
 # The paper's study: 14 people, who picked about 16 movies each, 36% of them by searching.
 PARTICIPANTS, TASKS = 14, 16
 MOVIES = 1000
+# How far down the Popular shelf people get, as it refills.
+POPULAR_REACH = 24
 SHELF_SHARES = {Via.POPULAR: 0.24, Via.RANDOM: 0.4, Via.SEARCH: 0.36}
 # Unless told otherwise, true precisions step evenly from the first model's to the last one's.
 BEST, WORST = 0.7, 0.4
@@ -47,7 +49,7 @@ def make_setting(
 
     shelves = np.zeros((len(SHELF_SHARES), len(chosen)))
     popular, random, search = shelves
-    popular[np.argsort(-revenues[chosen], kind="stable")[:POPULAR_SIZE]] = 1
+    popular[np.argsort(-revenues[chosen], kind="stable")[:POPULAR_REACH]] = 1
     random[:WELL_KNOWN] = 1
     search[:] = ratings[chosen] + 1
     shelves *= (np.array(list(SHELF_SHARES.values())) / shelves.sum(axis=1))[:, None]

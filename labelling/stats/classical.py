@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
-from scipy.special import chdtrc
 
 from labelling.stats.counts import Array
 
@@ -26,6 +25,9 @@ def equal_exposure(totals: Array) -> ChiSquared:
 
 
 def _test(observed: Array, expected: Array) -> ChiSquared:
+    # Imported here because the API's schema reads this module's types when the URLs load.
+    from scipy.special import chdtrc
+
     df = len(observed) - 1
     if df < 1 or not expected.all():
         return {"chi2": None, "df": None, "p": None}

@@ -1,0 +1,107 @@
+"""The scoreboard, and the list of each model's pairs. SciPy loads only when one is asked for."""
+
+from typing import Any
+from urllib.parse import urljoin
+
+import numpy as np
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from frontend import scoreboard_charts as charts
+from labelling.models import Study
+from labelling.results import wording
+from labelling.results.pairs import ORDERS, merit, name_pairs
+from labelling.results.shapes import JudgedPair, Report
+from models_catalog.models import Movie
+
+PAIRS_PER_PAGE = 48
+
+
+@require_safe
+@never_cache
+@login_required
+def scoreboard(request: HttpRequest, slug: str) -> HttpResponse:
+    """With `?since=VERSION`, only the figures, and nothing if they are still the same."""
+    from labelling.results.live import live_snapshot
+
+    study = get_object_or_404(Study.objects.managed_by(request.user), slug=slug)
+    snapshot, since = live_snapshot(study), request.GET.get("since")
+    if since == snapshot.version:
+        return HttpResponse(status=204)
+    template = "page" if since is None else "board"
+    link = urljoin(settings.PUBLIC_URL or request.build_absolute_uri(), study.get_absolute_url())
+    context = {"study": study, "link": link, "version": snapshot.version}
+    context |= _board(study, snapshot.report)
+    return render(request, f"frontend/scoreboard/{template}.html", context)
+
+
+def _board(study: Study, report: Report) -> dict[str, Any]:
+    colours = {build.name: number for number, build in enumerate(study.builds)}
+    models = report["models"]
+    return {
+        "report": report,
+        "notes": wording.notes(report),
+        "provisional": wording.PROVISIONAL,
+        "models": [
+            {
+                **model,
+                "colour": colours[model["name"]],
+                "worst_misses": _with_posters(model["worst_misses"][:3]),
+            }
+            for model in models
+        ],
+        "disputed": _with_posters(report["disputed"]),
+        "timeline": charts.timeline(report["timeline"], colours),
+        "breakdowns": {
+            key: charts.heat_table(slices, [model["name"] for model in models])
+            for key, slices in report["breakdowns"].items()
+        },
+        "statements": charts.likert_bars(report["survey"]),
+        "effort": charts.effort(report["activity"]["answer_counts"]),
+    }
+
+
+@require_safe
+@never_cache
+@login_required
+def model_pairs(request: HttpRequest, slug: str, model: str) -> HttpResponse:
+    from labelling.results.live import live_snapshot
+
+    study = get_object_or_404(Study.objects.managed_by(request.user), slug=slug)
+    names, order = [build.name for build in study.builds], request.GET.get("order", "worst")
+    if model not in names or order not in ORDERS:
+        raise Http404
+    pairs = live_snapshot(study).pairs
+    pairs = pairs.take(pairs.ranks[:, names.index(model)] > 0)
+    page = Paginator(range(len(pairs)), PAIRS_PER_PAGE).get_page(request.GET.get("page"))
+    rows = np.argsort(-merit(pairs, order), kind="stable")[page.object_list]
+    context = {
+        "study": study,
+        "model": model,
+        "order": order,
+        "orders": ORDERS,
+        "page": page,
+        "pairs": _with_posters(name_pairs(pairs.take(rows), names)),
+    }
+    return render(request, "frontend/scoreboard/pairs.html", context)
+
+
+def _with_posters(pairs: list[JudgedPair]) -> list[dict[str, Any]]:
+    ids = [(pair["movie"]["id"], pair["candidate"]["id"]) for pair in pairs]
+    movies = Movie.objects.only("title", "year", "poster_url").in_bulk(set().union(*ids))
+    return [
+        {**pair, "movie": movies[movie], "candidate": movies[candidate]}
+        for pair, (movie, candidate) in zip(pairs, ids, strict=True)
+    ]
+
+
+urlpatterns = [
+    path("console/studies/<slug:slug>/scoreboard/", scoreboard, name="scoreboard"),
+    path("console/studies/<slug:slug>/scoreboard/<str:model>/", model_pairs, name="model-pairs"),
+]

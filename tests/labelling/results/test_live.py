@@ -1,0 +1,71 @@
+import time
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from labelling.models import Card, Origin, Study, Task
+from labelling.play.privacy import withdraw
+from labelling.results import live
+from labelling.results.ledger import load_ledger, update_ledger
+from labelling.results.report import build_report, study_report
+from labelling.results.scored import score
+from labelling.simulation import fill_simulated_study
+from labelling.studies import pool_for
+from tests.factories import make_answers, make_study
+
+URL = "/api/studies/pilot/scoreboard/"
+
+
+def test_the_api_gives_the_current_report(played, admin_client):
+    assert admin_client.get(URL).json() == study_report(played)
+    make_answers(played, "late", 1, {next(iter(pool_for(played, 1).ranks)): "skip"})
+    assert admin_client.get(URL).json()["participants"] == 9
+
+
+def test_the_api_is_for_the_studys_own_staff(study, client, experimenter):
+    assert client.get(URL).status_code == 403
+    client.force_login(experimenter)
+    assert client.get(URL).status_code == 404
+    Study.objects.update(owner=experimenter)
+    assert client.get(URL).status_code == 200
+
+
+def test_an_updated_ledger_gives_the_same_report_as_a_fresh_one(played):
+    Card.objects.update(changed_at=timezone.now() - timedelta(hours=1))
+    ledger = load_ledger(played)
+    first, second, third = Task.objects.order_by("id")[3:30:9]
+    first.cards.update(answer="", changed_at=timezone.now())
+    second.cards.update(answer="skip", changed_at=ledger.read_at - timedelta(seconds=5))
+    withdraw(third.participant)
+    make_answers(played, "new", 9, dict.fromkeys(pool_for(played, 9).ranks, "similar"))
+    make_answers(make_study("other"), "stranger", 1, {2: "similar"})
+
+    for _ in range(2):
+        ledger = update_ledger(played, ledger)
+        assert build_report(played, score(played, ledger)) == study_report(played)
+
+
+def test_an_updated_ledger_notices_an_import(played):
+    ledger = load_ledger(played)
+    played.participants.create(username="elsewhere", origin=Origin.IMPORTED)
+    make_answers(played, "elsewhere", 1, {2: "similar"}).cards.update(changed_at=None)
+    assert build_report(played, score(played, update_ledger(played, ledger)))["participants"] == 9
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_large_study_is_kept_fresh_in_the_background():
+    study = fill_simulated_study("large", make_study().builds, participants=40, tasks=60)
+    before = live.live_snapshot(study).report
+    watcher = live.watchers[study.pk]
+    try:
+        study.participants.filter(username="simulated-001").update(exclusion_reason="Bot")
+        make_answers(study, "late", 1, {2: "similar"})
+        expected, deadline = study_report(study), time.monotonic() + 30
+        while live.live_snapshot(study).report != expected and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert live.live_snapshot(study).report == expected != before
+    finally:
+        watcher.stopped.set()
+        watcher.join()
+    assert not live.watchers
