@@ -5,7 +5,7 @@ every answer. Here rows are prepared beforehand, and one statement is run over t
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import connection, models
@@ -23,12 +23,18 @@ def upsert(
     *,
     key: Sequence[str],
     update: Sequence[str],
+    fixed: Mapping[str, Any] | None = None,
 ) -> None:
-    """Insert prepared rows. Where one with the same `key` exists, change only `update`."""
-    quote = connection.ops.quote_name
+    """Insert prepared rows. Where one with the same `key` exists, change only `update`.
+
+    `fixed` holds our own constants for further columns, never users' values. They are written into
+    the statement, as binding them for every row would double the time.
+    """
+    quote, fixed = connection.ops.quote_name, fixed or {}
+    constants = map(connection.schema_editor().quote_value, prepare(fixed.values()))
     _run(
-        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) "
-        f"VALUES ({', '.join(['%s'] * len(columns))}) "
+        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, [*columns, *fixed]))}) "
+        f"VALUES ({', '.join([*['%s'] * len(columns), *constants])}) "
         f"ON CONFLICT ({', '.join(map(quote, key))}) DO UPDATE "
         f"SET {', '.join(f'{column} = excluded.{column}' for column in map(quote, update))}",
         rows,

@@ -35,7 +35,7 @@ def save_facts(source: Source, values_by_movie: dict[int, Facts]) -> None:
     """
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     for ids in _batches(sorted(values_by_movie)):
-        known = {id: known_facts(values_by_movie[id]) for id in ids}
+        known = {id: _known(values_by_movie[id]) for id in ids}
         rows = [prepare((id, source.value, values, now)) for id, values in known.items()]
         with transaction.atomic():
             _replace_revision()
@@ -54,7 +54,7 @@ def forget_facts(source: Source) -> None:
             _merge(source, {id: {} for id in ids})
 
 
-def known_facts(values: Facts) -> Facts:
+def _known(values: Facts) -> Facts:
     """The values that say something. A poster must be a web address."""
     known = {key: v for key, v in values.items() if key[0] == "_" or v not in (None, "", [])}
     if not known.get("poster_url", "").lower().startswith(WEB_SCHEMES):
@@ -86,7 +86,7 @@ def _merge(source: Source, values_by_movie: dict[int, Facts]) -> None:
 def _merged(sources: dict[str, Facts], links: Facts) -> list[Any]:
     file, tmdb, omdb = (sources.get(source, {}) for source in MOST_TRUSTED_FIRST)
     # A service only fills in the ids that a movie lacks; a file may also correct them.
-    merged = UNKNOWN | omdb | tmdb | known_facts(links) | file
+    merged = UNKNOWN | omdb | tmdb | _known(links) | file
     from_tmdb = any(key in UNKNOWN and key not in file for key in tmdb)
     from_tmdb |= merged["poster_url"].lower().startswith(TMDB_IMAGES)
     return [*(merged.get(key) for key in (*UNKNOWN, *LINKS)), from_tmdb]

@@ -8,10 +8,10 @@ from operator import attrgetter
 from django.db import transaction
 
 from models_catalog.catalogue.bulk import prepare, upsert
-from models_catalog.catalogue.facts import LINKS, UNKNOWN, save_facts
+from models_catalog.catalogue.facts import LINKS, UNKNOWN
 from models_catalog.catalogue.identity import same_movie
 from models_catalog.errors import InputError
-from models_catalog.models import Catalogue, Movie, Source
+from models_catalog.models import Catalogue, Movie
 from models_catalog.progress import Progress, silent
 from models_catalog.ratings import Ratings
 from models_catalog.search.index import write_index
@@ -20,6 +20,7 @@ from models_catalog.storage import data_path, save_arrays
 RELEASE_FIELDS = ["title", "year", "aliases", "genres", *LINKS, "rating_count", "mean_rating"]
 # Releases of one numbering differ in a few corrected titles; ml-100k differs in nearly all.
 TOLERATED_SHARE = 0.1
+NO_FACTS = UNKNOWN | {"from_tmdb": False}
 NEW_FOLDER = "Set SIMLAB_DATA_DIR to a new folder, and import it there."
 
 
@@ -36,8 +37,8 @@ def install_catalogue(
 ) -> Installed:
     """Store unsaved `movies` with their ratings and a search index, or change nothing.
 
-    Facts that the movies carry, such as plots, are kept as a file's. Movies already installed keep
-    their facts, and none is ever deleted or turned into another: labels and builds hold their ids.
+    Only their RELEASE_FIELDS are stored; plots and the like go through `save_facts`. Installed
+    movies keep their facts, and none is deleted or turned into another: labels hold their ids.
     """
     earlier = Catalogue.objects.first()
     if earlier and earlier.is_sample != (release == Catalogue.SAMPLE):
@@ -61,7 +62,7 @@ def install_catalogue(
         catalogue.search_folder = write_index(everything, progress)
         progress("Saving the catalogue")
         catalogue.ratings_folder = save_arrays("ratings", **vars(ratings))
-        _commit(catalogue, everything, accepted, earlier)
+        _commit(catalogue, everything, earlier)
     except BaseException:
         if not Catalogue.objects.filter(search_folder=catalogue.search_folder).exists():
             _delete_files(catalogue)
@@ -98,25 +99,15 @@ def _count_ratings(movies: list[Movie], ratings: Ratings) -> None:
         movie.rating_count, movie.mean_rating = count, total / count if count else None
 
 
-def _commit(
-    catalogue: Catalogue, movies: list[Movie], accepted: list[Movie], earlier: Catalogue | None
-) -> None:
-    from_release, no_facts = attrgetter("id", *RELEASE_FIELDS), prepare([*UNKNOWN.values(), False])
-    rows = [prepare(from_release(movie)) + no_facts for movie in movies]
-    get_facts, unknown = attrgetter(*UNKNOWN), tuple(UNKNOWN.values())
-    facts = {
-        movie.id: dict(zip(UNKNOWN, get_facts(movie), strict=True))
-        for movie in accepted
-        if get_facts(movie) != unknown
-    }
+def _commit(catalogue: Catalogue, movies: list[Movie], earlier: Catalogue | None) -> None:
+    columns = ["id", *RELEASE_FIELDS]
+    rows = list(map(prepare, map(attrgetter(*columns), movies)))
     with transaction.atomic():
         current = Catalogue.objects.select_for_update().first()
         if (current and current.search_folder) != (earlier and earlier.search_folder):
             raise InputError("Another import finished in the meantime. Run this one again.")
         catalogue.save(force_update=earlier is not None)
-        columns = ["id", *RELEASE_FIELDS, *UNKNOWN, "from_tmdb"]
-        upsert(Movie, columns, rows, key=["id"], update=RELEASE_FIELDS)
-        save_facts(Source.FILE, facts)
+        upsert(Movie, columns, rows, key=["id"], update=RELEASE_FIELDS, fixed=NO_FACTS)
         if earlier:
             transaction.on_commit(partial(_delete_files, earlier))
 

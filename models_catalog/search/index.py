@@ -40,7 +40,7 @@ def write_index(movies: Iterable[Movie], progress: Progress) -> str:
         texts=np.frombuffer(json.dumps(texts).encode(), np.uint8),
     )
     try:
-        with create_in(data_path(name), Schema(**{FIELD: ID()})).writer() as writer:
+        with create_in(str(data_path(name)), Schema(**{FIELD: ID()})).writer() as writer:
             for number, words in enumerate(documents):
                 if number % 2000 == 0:
                     progress("Indexing titles", number, len(documents))
@@ -83,7 +83,7 @@ class TitleIndex:
         self._frequencies: dict[str, int] = texts["frequencies"]
         self.vocabulary = list(self._frequencies)
         self._titles = arrays["titles"]
-        self._reader, self._lock = open_dir(data_path(name), readonly=True).reader(), Lock()
+        self._reader, self._lock = open_dir(str(data_path(name)), readonly=True).reader(), Lock()
         self.documents_with = lru_cache(maxsize=5000)(self._documents_with)
 
     def completions(self, start: str) -> list[str]:

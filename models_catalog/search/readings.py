@@ -59,7 +59,7 @@ def shortened(words: list[str]) -> Iterator[Reading]:
     """Readings without one of the words, such as a wrong year."""
     for at in range(len(words) if len(words) <= MOST_WORDS_TO_GUESS_AT else 0):
         rest = [*words[:at], *words[at + 1 :]]
-        if any(word not in SMALL_WORDS and not word.isdigit() for word in rest):
+        if any(len(word) > 1 and word not in SMALL_WORDS and is_indexed(word) for word in rest):
             yield Reading(rest, TYPO if words[at].isdigit() else OMISSION)
 
 

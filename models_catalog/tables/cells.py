@@ -25,7 +25,7 @@ def tidy(cells: pl.Series, column: Column) -> pl.Series:
     """Trim the cells, and make the empty ones null."""
     cells = cells.str.replace_all("\0", "", literal=True).str.strip_chars()
     empty = [""] if column.must_be_filled else ["", *UNKNOWN]
-    return cells.set(cells.str.to_lowercase().is_in(empty).fill_null(False), None)  # type: ignore[arg-type]
+    return cells.set(cells.str.to_lowercase().is_in(empty).fill_null(False), None)
 
 
 def read_leniently(cells: pl.Series, kind: Kind, separator: str) -> pl.Series:

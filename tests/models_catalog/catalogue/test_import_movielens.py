@@ -128,7 +128,7 @@ def test_one_id_never_turns_into_another_movie(tmp_path):
 
 
 def install_sample():
-    movies = [Movie(id=1, title="The Harbour", year=1999, plot="Boats.", cast=["A B"])]
+    movies = [Movie(id=1, title="The Harbour", year=1999)]
     install_catalogue(Catalogue.SAMPLE, movies, Ratings.from_triples([1], [1], [4], [1]))
 
 
@@ -142,12 +142,6 @@ def test_the_sample_never_joins_real_data(tmp_path):
     import_movielens(write_release(tmp_path / "sample"))
     with pytest.raises(InputError, match="never mixes"):
         install_sample()
-
-
-def test_facts_that_came_with_the_movies_survive_a_merge():
-    install_sample()
-    save_facts(Source.OMDB, {1: {"plot": "Other.", "runtime": 90}})
-    assert Movie.objects.values_list("plot", "cast", "runtime").get() == ("Boats.", ["A B"], 90)
 
 
 def test_a_zip_that_unpacks_beyond_the_limit_is_refused(tmp_path):
