@@ -1,0 +1,32 @@
+"""The page from which an experimenter downloads a study's export."""
+
+from django.contrib.admin.views.decorators import staff_member_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+
+from labelling.export.contents import FIGURES, Contents
+from labelling.export.schema import TABLES
+from labelling.models import Study
+
+FORMAT_NAMES = {"csv": "CSV", "excel": "CSV for Excel", "jsonl": "JSON Lines", "parquet": "Parquet"}
+
+
+@staff_member_required(login_url="staff-sign-in")
+def export(request: HttpRequest, slug: str) -> HttpResponse:
+    study = get_object_or_404(Study.objects.managed_by(request.user), slug=slug)
+    files = Contents.of(study).files
+    context = {
+        "study": study,
+        "tables": [
+            (name, table.about, [(FORMAT_NAMES[f.kind], f.name) for f in files if f.part == name])
+            for name, table in TABLES.items()
+        ],
+        "figures": FIGURES,
+        "files": files,
+        "tmdb_models": [b.name for b in study.builds if b.from_tmdb and not b.purged_at],
+    }
+    return render(request, "frontend/export.html", context)
+
+
+urlpatterns = [path("console/studies/<slug:slug>/export/", export, name="export")]

@@ -1,0 +1,85 @@
+"""Downloading a study's export."""
+
+from typing import Any
+
+from django.http import FileResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+from labelling.api.errors import ErrorSerializer
+from labelling.api.staff import StaffView
+from labelling.export.contents import FORMATS, PARTS, Contents, split_names
+
+BLOCK_BYTES = 256 * 1024
+ERRORS = dict.fromkeys([400, 401, 403, 404], ErrorSerializer)
+
+
+class FileOptions(serializers.Serializer):
+    tmdb_lists = serializers.BooleanField(
+        default=False, help_text="Include the ranks and runs of TMDb's models."
+    )
+
+
+class BundleOptions(FileOptions):
+    only = serializers.CharField(default="", help_text=f"Comma-separated: {', '.join(PARTS)}.")
+    format = serializers.CharField(
+        default="",
+        help_text=f"Comma-separated: {', '.join(FORMATS)}. Without `only`, just the tables.",
+    )
+
+
+class DownloadView(StaffView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # Only errors are rendered, so neither `Accept` nor our `format` may refuse a request.
+        return super().perform_content_negotiation(request, force=True)
+
+    def query(self, serializer: type[FileOptions]) -> dict[str, Any]:
+        options = serializer(data=self.request.query_params)
+        options.is_valid(raise_exception=True)
+        return dict(options.validated_data)
+
+    def send(self, contents: Contents, single: str | None = None) -> FileResponse:
+        from labelling.export.download import prepare_download
+
+        file, name = prepare_download(contents, single)
+        headers = {"Cache-Control": "no-store"}
+        response = FileResponse(file, as_attachment=True, filename=name, headers=headers)
+        response.block_size = BLOCK_BYTES
+        return response
+
+
+class Bundle(DownloadView):
+    @extend_schema(
+        operation_id="studies_export",
+        parameters=[BundleOptions],
+        responses={(200, "application/zip"): OpenApiResponse(OpenApiTypes.BINARY), **ERRORS},
+    )
+    def get(self, request: Request, slug: str) -> FileResponse:
+        """The study's answers, report and data card, from one moment, as a zip."""
+        study, query = self.study(), self.query(BundleOptions)
+        contents = Contents.of(study, query["tmdb_lists"])
+        return self.send(contents.choose(split_names(query["only"]), split_names(query["format"])))
+
+
+class BundleFile(DownloadView):
+    @extend_schema(
+        operation_id="studies_export_file",
+        parameters=[FileOptions],
+        responses={(200, "*/*"): OpenApiResponse(OpenApiTypes.BINARY), **ERRORS},
+    )
+    def get(self, request: Request, slug: str, name: str) -> FileResponse:
+        """One file of the bundle, by its path there, such as `labels.csv` or `trec/qrels.txt`."""
+        contents = Contents.of(self.study(), self.query(FileOptions)["tmdb_lists"])
+        if name not in contents:
+            raise NotFound(f"This export has no file named {name!r}.")
+        return self.send(contents, name)
+
+
+urlpatterns = [
+    path("studies/<slug:slug>/export/", Bundle.as_view(), name="export-bundle"),
+    path("studies/<slug:slug>/export/<path:name>", BundleFile.as_view(), name="export-file"),
+]

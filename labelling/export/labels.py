@@ -1,0 +1,88 @@
+"""Reading a study's answers a batch at a time, so that memory stays flat."""
+
+from collections.abc import Iterator
+
+import polars as pl
+from django.db.models import Case, F, QuerySet, When
+
+from labelling.export.schema import rank_column
+from labelling.export.source import Source
+from labelling.models import Answer, Card, Origin, Task, Via
+from labelling.results.columns import Hex, Milliseconds, position_in, read_columns
+from labelling.stats.counts import BLANK
+from models_catalog.progress import Progress
+
+TASKS_PER_BATCH = 2500
+
+
+def label_batches(
+    source: Source, people: pl.DataFrame, progress: Progress
+) -> Iterator[pl.DataFrame]:
+    """Yield at least one batch, in the order of dealing. `people` is keyed by `participant_id`."""
+    tasks = Task.objects.filter(participant__study=source.study)
+    ids = read_columns(tasks, id=F("id"))["id"]
+    ids.sort()
+    for start in range(0, max(len(ids), 1), TASKS_PER_BATCH):
+        progress("Reading answers", start, len(ids))
+        batch = Task.objects.filter(id__in=ids[start : start + TASKS_PER_BATCH].tolist())
+        rows = _cards(source, batch).join(_tasks(batch), on="task_id")
+        yield _described(source, rows.join(people, on="participant_id").lazy()).collect()
+
+
+def _tasks(tasks: QuerySet[Task]) -> pl.DataFrame:
+    columns = read_columns(
+        tasks,
+        task_id=F("id"),
+        participant_id=F("participant"),
+        movie_id=F("movie"),
+        via=position_in("via", Via.values),
+        depth=F("depth"),
+        full_details=Case(When(full_details=True, then=1), default=0),
+        started=Milliseconds("started_at"),
+    )
+    return pl.DataFrame(columns)
+
+
+def _cards(source: Source, tasks: QuerySet[Task]) -> pl.DataFrame:
+    columns = read_columns(
+        Card.objects.filter(task__in=tasks, instructed_answer=""),
+        task_id=F("task"),
+        position=F("position"),
+        candidate_id=F("candidate"),
+        answer=position_in("answer", Answer.values),
+        changed=Milliseconds("changed_at"),
+        ranks=Hex("ranks"),
+    )
+    names = [rank_column(build.name) for build in source.study.builds]
+    ranks = columns.pop("ranks").reshape(-1, len(names))
+    return pl.DataFrame({**columns, **dict(zip(names, ranks.T, strict=True))})
+
+
+def _described(source: Source, rows: pl.LazyFrame) -> pl.LazyFrame:
+    answered = pl.col("answer") != BLANK
+    dealt = pl.when(pl.col("origin") != Origin.IMPORTED.value)
+    ranks = {build.name: pl.col(rank_column(build.name)) for build in source.study.builds}
+    proposers = (pl.when(rank > 0).then(pl.lit(name)) for name, rank in ranks.items())
+    return (
+        rows.with_columns(task_finished=answered.all().over("task_id"))
+        .filter(answered)
+        .sort("task_id", "position")
+        .with_columns(
+            *(pl.when(rank > 0).then(rank) for rank in ranks.values()),
+            answer=_named("answer", Answer.values),
+            models=pl.concat_str(proposers, separator="|", ignore_nulls=True),
+            position=dealt.then(pl.col("position") + 1),
+            answered_at=pl.when(pl.col("changed") > 0).then(_time("changed")),
+            task_started_at=dealt.then(_time("started")),
+            chosen_via=_named("via", Via.values),
+            view=dealt.then(_named("full_details", ["compact", "full"])),
+        )
+    )
+
+
+def _named(column: str, names: list[str]) -> pl.Expr:
+    return pl.col(column).replace_strict(dict(enumerate(names)), default=None)
+
+
+def _time(column: str) -> pl.Expr:
+    return pl.col(column).cast(pl.Datetime("ms", "UTC"))

@@ -1,0 +1,193 @@
+"""The report's tables as text, which the HTML report and the LaTeX files both show."""
+
+from dataclasses import dataclass
+
+from labelling.export.findings import Findings
+from labelling.results.shapes import Report, Slice, Spread
+from labelling.results.wording import UNKNOWN, decimal, interval, p_value, percent, points
+from labelling.stats.classical import ChiSquared
+
+
+@dataclass(frozen=True)
+class Listing:
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def main_listings(findings: Findings) -> dict[str, Listing]:
+    report = findings.report
+    return {
+        "results": _results(findings),
+        "counts": _counts(report),
+        "comparisons": _comparisons(report),
+        "tests": _tests(report),
+        "summary": _summary(report),
+    }
+
+
+def further_listings(report: Report) -> list[Listing]:
+    breakdowns, names = report["breakdowns"], [model["name"] for model in report["models"]]
+    listings = [
+        _breakdown("rank in the model's list", "Rank", breakdowns["rank"], names),
+        _breakdown("the candidate's popularity", "Ratings", breakdowns["popularity"], names),
+        _breakdown("the chosen movie's genre", "Genre", breakdowns["genre"], names),
+        _by_model(report),
+        _overlap(report),
+        _survey(report),
+    ]
+    return [listing for listing in listings if listing.rows]
+
+
+def _results(findings: Findings) -> Listing:
+    return Listing(
+        "Precision, TP / (TP + FP), and false discovery rate, FP / (TP + FP + skips). "
+        "Intervals are clustered by participant and by chosen movie.",
+        ["Model", "Precision", "95% interval", "FDR", "95% interval", "Skip rate"],
+        [
+            [
+                model["name"],
+                percent(model["precision"]),
+                interval(model["precision_ci"]),
+                percent(model["fdr"]),
+                interval(findings.fdr_intervals[model["name"]]),
+                percent(model["skip_rate"]),
+            ]
+            for model in findings.report["models"]
+        ],
+    )
+
+
+def _counts(report: Report) -> Listing:
+    counts = {m["name"]: (m["tp"], m["fp"], m["skipped"]) for m in report["models"]}
+    tp, fp, skips = map(sum, zip(*counts.values(), strict=True))
+    shares = [model["share"] for model in report["models"]]
+    return Listing(
+        "Answers per model. An answer counts for every model that proposed its pair.",
+        ["Model", "TP", "FP", "Skips", "TP + FP", "Total", "Exposure"],
+        [
+            [name, *(f"{n:,}" for n in (*row, sum(row[:2]), sum(row))), percent(share)]
+            for (name, row), share in zip(
+                [*counts.items(), ("Sum", (tp, fp, skips))], [*shares, None], strict=True
+            )
+        ],
+    )
+
+
+def _comparisons(report: Report) -> Listing:
+    return Listing(
+        "Differences in precision, in percentage points, clustered by participant and by chosen "
+        "movie. Each interval is for its pair alone; p is adjusted by Holm's method.",
+        ["Models", "Difference", "95% interval", "Adjusted p"],
+        [
+            [
+                f"{pair['a']} − {pair['b']}",
+                _signed(pair["difference"]),
+                " to ".join(map(_signed, pair["difference_ci"])),
+                p_value(pair["p_adjusted"]),
+            ]
+            for pair in report["comparisons"]
+        ],
+    )
+
+
+def _signed(difference: float) -> str:
+    return points(difference).replace("-", "−")
+
+
+def _tests(report: Report) -> Listing:
+    def row(name: str, test: ChiSquared, p: float | None) -> list[str]:
+        return [name, decimal(test["chi2"]), decimal(test["df"], 0), p_value(p)]
+
+    tests = report["tests"]
+    return Listing(
+        "Chi-squared tests, which treat answers as independent and so overstate the evidence. "
+        "For pairs of models, p is adjusted by Benjamini and Hochberg's method.",
+        ["Hypothesis", "χ²", "df", "p"],
+        [
+            row("Equal exposure", tests["exposure"], tests["exposure"]["p"]),
+            row("Equal precision", tests["precision"], tests["precision"]["p"]),
+            *(row(f"{t['a']} = {t['b']}", t, t["p_adjusted"]) for t in tests["pairwise"]),
+        ],
+    )
+
+
+def _summary(report: Report) -> Listing:
+    activity, agreement, overlap = report["activity"], report["agreement"], report["overlap"]
+    rows = {
+        "Participants": f"{report['participants']:,}",
+        "Answers": f"{report['labels']:,}",
+        "Data points (answers, once per proposing model)": f"{activity['data_points']:,}",
+        "Distinct pairs": f"{activity['pairs']:,}",
+        "Distinct movies": f"{activity['movies']:,}",
+        "Distinct chosen movies": f"{activity['chosen_movies']:,}",
+        "Tasks": f"{activity['tasks']:,}",
+        "Tasks finished": percent(activity["finished_share"]),
+        "Tasks per participant, mean (SD)": _spread(activity["tasks_per_participant"]),
+        "Answers per participant, mean (SD)": _spread(activity["answers_per_participant"]),
+        "Seconds per finished task, mean (SD)": _spread(activity["seconds_per_task"]),
+        **{
+            f"Movies chosen via {name}": percent(way["share"])
+            for name, way in activity["chosen_via"].items()
+        },
+        "Mean list depth": decimal(activity["mean_depth"], 1),
+        "Pairs in more than one model's list": percent(overlap["shared"] if overlap else None),
+        "Pairs with two or more answers, skips aside": f"{agreement['pairs']:,}",
+        "Complete consensus among those": percent(agreement["consensus"]),
+        "Krippendorff's α": decimal(agreement["alpha"]),
+    }
+    return Listing("The study in figures.", ["Measure", "Value"], list(map(list, rows.items())))
+
+
+def _spread(spread: Spread) -> str:
+    mean, sd = spread["mean"], spread["sd"]
+    return UNKNOWN if mean is None else f"{decimal(mean, 1)} ({decimal(sd, 1)})"
+
+
+def _breakdown(by: str, heading: str, slices: list[Slice], names: list[str]) -> Listing:
+    rows = []
+    for band in slices:
+        counts = (band["models"][name] for name in names)
+        cells = (f"{percent(n['precision'])} ({n['tp'] + n['fp']:,})" for n in counts)
+        rows.append([band["label"], *cells])
+    return Listing(f"Precision by {by}, with TP + FP in brackets.", [heading, *names], rows)
+
+
+def _by_model(report: Report) -> Listing:
+    return Listing(
+        "Precision on finished tasks alone, and agreement on each model's pairs.",
+        ["Model", "Precision", "95% interval", "Repeated pairs", "Consensus", "α"],
+        [
+            [
+                model["name"],
+                percent(model["finished_tasks"]["precision"]),
+                interval(model["finished_tasks"]["precision_ci"]),
+                f"{model['repeated_pairs']:,}",
+                percent(model["consensus"]),
+                decimal(model["alpha"]),
+            ]
+            for model in report["models"]
+        ],
+    )
+
+
+def _overlap(report: Report) -> Listing:
+    return Listing(
+        "Overlap between the models' whole lists, over the study's playable movies.",
+        ["Models", "Shared pairs", "Of the pairs that either lists"],
+        [
+            [f"{pair['a']} and {pair['b']}", f"{pair['pairs']:,}", percent(pair["share"])]
+            for pair in (report["overlap"]["pairwise"] if report["overlap"] else [])
+        ],
+    )
+
+
+def _survey(report: Report) -> Listing:
+    return Listing(
+        "The exit survey: answers from 1, strongly disagree, to 5, strongly agree.",
+        ["Statement", *"12345", "Mean"],
+        [
+            [row["question"], *map(str, row["counts"]), decimal(row["mean"], 1)]
+            for row in (report["survey"]["statements"] if report["survey"] else [])
+        ],
+    )

@@ -1,0 +1,121 @@
+"""The exported tables' columns. The files, the data card and the Croissant metadata follow this."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Type = Literal["text", "integer", "boolean", "time"]
+
+
+class Field(NamedTuple):
+    name: str
+    type: Type
+    about: str
+
+
+class Table(NamedTuple):
+    about: str
+    fields: list[Field]
+    # Whether it has a column for each ranked model.
+    ranked: bool = False
+
+
+PARTICIPANT = Field("participant", "text", "The username; `imported:NAME` if imported")
+MOVIE = Field("movie_id", "integer", "The chosen movie's MovieLens id")
+CANDIDATE = Field("candidate_id", "integer", "The candidate's MovieLens id")
+MODELS = Field(
+    "models", "text", "The models that proposed the pair, joined by vertical bars; empty if none"
+)
+ORIGIN = Field("origin", "text", "`account`, `imported` or `simulated`")
+EXCLUDED = Field("excluded", "boolean", "The experimenter keeps this participant out of the scores")
+REASON = Field("exclusion_reason", "text", "Why")
+MARKS = [
+    Field("simulated", "boolean", "The study is simulated: no person gave its answers"),
+    Field("sample_data", "boolean", "The models rest on the bundled sample's simulated ratings"),
+]
+
+TABLES = {
+    "labels": Table(
+        "One row per answer, excluded participants' too. Attention cards are left out.",
+        [
+            PARTICIPANT,
+            MOVIE,
+            CANDIDATE,
+            Field("answer", "text", "`similar`, `not_similar` or `skip`"),
+            MODELS,
+            EXCLUDED,
+            REASON,
+            ORIGIN,
+            Field("task_id", "integer", "The same for one participant's answers on one movie"),
+            Field("position", "integer", "The card's place in its deck, from 1; empty if imported"),
+            Field("answered_at", "time", "When the answer was last changed; empty if imported"),
+            Field("task_started_at", "time", "When the cards were dealt; empty if imported"),
+            Field("task_finished", "boolean", "Every pair in the task has an answer"),
+            Field("chosen_via", "text", "`popular`, `random` or `search`; empty if unknown"),
+            Field("view", "text", "`compact`, or `full` for all details; empty if imported"),
+            Field("depth", "integer", "The length to which the movie's lists were cut"),
+        ],
+        ranked=True,
+    ),
+    "pairs": Table(
+        "One row per judged pair, with its counts and majority, without excluded participants.",
+        [
+            MOVIE,
+            CANDIDATE,
+            Field("majority", "text", "`similar`, `not_similar`, `tie`, or empty if all skipped"),
+            Field("similar", "integer", "Answers of `similar`"),
+            Field("not_similar", "integer", "Answers of `not_similar`"),
+            Field("skipped", "integer", "Answers of `skip`"),
+            MODELS,
+        ],
+        ranked=True,
+    ),
+    "movies": Table(
+        "Every movie in the labels, with its MovieLens, IMDb and TMDb ids.",
+        [
+            Field("movie_id", "integer", "The MovieLens id"),
+            Field("title", "text", "From MovieLens"),
+            Field("year", "integer", "From MovieLens"),
+            Field("genres", "text", "From MovieLens, joined by vertical bars"),
+            Field("imdb_id", "text", "Such as `tt0114709`"),
+            Field("tmdb_id", "integer", "TMDb's id"),
+            Field("rating_count", "integer", "How many ratings the catalogue has for it"),
+        ],
+    ),
+    "participants": Table(
+        "Everyone who consented or has answers, by pseudonym, except those who withdrew.",
+        [
+            PARTICIPANT,
+            ORIGIN,
+            EXCLUDED,
+            REASON,
+            Field("tasks", "integer", "Tasks with at least one answer"),
+            Field("answers", "integer", "Rows in the labels"),
+            Field("attention_passed", "integer", "Attention cards answered as instructed"),
+            Field("attention_failed", "integer", "Attention cards answered otherwise"),
+            Field("consented_at", "time", "When they consented"),
+            Field("completed_at", "time", "When they ended the study"),
+        ],
+    ),
+    "survey": Table(
+        "One row per answered question of the exit survey.",
+        [
+            PARTICIPANT,
+            Field("question", "text", "As it was worded for this participant"),
+            Field("rating", "integer", "From 1, strongly disagree, to 5, strongly agree"),
+            Field("comment", "text", "The answer to the free question"),
+            EXCLUDED,
+        ],
+    ),
+}
+
+
+def rank_column(model: str) -> str:
+    return f"rank_{model}"
+
+
+def fields_of(table: str, ranked_models: Sequence[str]) -> list[Field]:
+    ranks = [
+        Field(rank_column(model), "integer", f"The pair's rank in {model}'s list; empty if absent")
+        for model in ranked_models
+    ]
+    return [*TABLES[table].fields, *(ranks if TABLES[table].ranked else []), *MARKS]

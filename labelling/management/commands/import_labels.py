@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from labelling.models import Study
+from models_catalog.command import LabCommand
+from models_catalog.progress import terminal_progress
+
+
+class Command(LabCommand):
+    help = "Add answers that were collected elsewhere to a study. Safe to repeat."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG", help="the study")
+        parser.add_argument(
+            "file",
+            type=Path,
+            metavar="FILE",
+            help="a table of participant,movie_id,candidate_id,answer",
+        )
+
+    def handle(self, *, slug: str, file: Path, **options: Any) -> None:
+        from labelling.importing import import_labels
+
+        with terminal_progress() as progress:
+            summary = import_labels(Study.objects.named(slug), file, progress)
+        self.stdout.write(str(summary))

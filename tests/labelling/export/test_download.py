@@ -1,0 +1,83 @@
+import html
+import io
+import re
+from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
+
+import pandas as pd
+import pytest
+from django.db import connection
+
+from labelling.export.contents import Contents
+from labelling.export.folder import export_to_folder
+from labelling.models import Card, Study
+from labelling.play.privacy import withdraw
+
+API = "/api/studies/pilot/export/"
+PAGE = "/console/studies/pilot/export/"
+
+
+@pytest.fixture
+def owner(played, experimenter, client):
+    Study.objects.update(owner=experimenter)
+    client.force_login(experimenter)
+    return client
+
+
+def test_the_zip_holds_the_chosen_files_in_a_marked_folder(owner):
+    Study.objects.update(simulated=True)
+    query = {"only": "labels,trec", "format": "csv", "tmdb_lists": "true"}
+    response = owner.get(API, query, headers={"Accept": "application/zip"})
+    assert response["Content-Disposition"] == 'attachment; filename="pilot-simulated.zip"'
+    names = ZipFile(io.BytesIO(response.getvalue())).namelist()
+    assert {"pilot-simulated/labels.csv", "pilot-simulated/trec/tmdb.run"} < set(names)
+    assert len(names) == 6
+
+
+def test_every_link_on_the_page_downloads_a_file(owner):
+    links = re.findall(rf'(?:href|action)="({API}[^"]*)"', owner.get(PAGE).text)
+    assert len(links) == 42
+    for link in links:
+        response = owner.get(html.unescape(link))
+        assert response["Content-Disposition"].startswith("attachment"), link
+        assert response.getvalue() or "survey" in link
+
+
+def test_a_single_file_is_the_bundles(owner, played, export):
+    expected = (export(played, ["labels"]) / "excel/labels.csv").read_bytes()
+    assert owner.get(f"{API}excel/labels.csv").getvalue() == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("trec/tmdb.run", 404), ("../secret-key", 404), ("?format=xml", 400), ("?tmdb_lists=2", 400)],
+)
+def test_a_bad_request_gets_an_explanation(owner, path, status):
+    response = owner.get(API + path)
+    assert response.status_code == status and response.json()["detail"]
+
+
+def test_only_the_studys_experimenter_gets_anything(played, experimenter, client):
+    assert client.get(API).status_code in (401, 403)
+    assert client.get(PAGE).url.startswith("/console/sign-in/")
+    client.force_login(experimenter)
+    assert [client.get(url).status_code for url in (PAGE, API, f"{API}labels.csv")] == [404] * 3
+
+
+@pytest.mark.django_db(transaction=True)
+def test_writes_during_an_export_neither_wait_nor_show_in_it(played, tmp_path):
+    def change():
+        Card.objects.update(answer="skip")
+        withdraw(played.participants.get(username="p0"))
+        connection.close()
+
+    def meanwhile(step, done=0, total=None):
+        if step == "Reading answers":
+            pool.submit(change).result(timeout=10)
+
+    similar = Card.objects.labels().filter(answer="similar").count()
+    with ThreadPoolExecutor() as pool:
+        export_to_folder(Contents.of(played).choose(formats=["csv"]), tmp_path / "out", meanwhile)
+    assert not Card.objects.filter(answer="similar").exists()
+    assert (pd.read_csv(tmp_path / "out/labels.csv").answer == "similar").sum() == similar
+    assert "p0" in set(pd.read_csv(tmp_path / "out/participants.csv").participant)
