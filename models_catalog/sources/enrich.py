@@ -1,0 +1,73 @@
+"""The use cases: fill the catalogue from TMDb or OMDb."""
+
+from dataclasses import dataclass, field
+
+from models_catalog.errors import InputError
+from models_catalog.models import Build, Source
+from models_catalog.progress import Progress, silent
+from models_catalog.sources.backlog import Backlog
+from models_catalog.sources.fetching import Run, Tally
+from models_catalog.sources.omdb import Omdb
+from models_catalog.sources.tmdb import Tmdb
+from models_catalog.sources.tmdb_lists import freeze_lists, movies_by_tmdb_id
+
+
+@dataclass
+class Summary:
+    service: str
+    tally: Tally
+    # Movies that another run would ask about, the failed ones included.
+    remaining: int
+    builds: list[Build] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        tally = self.tally
+        lines = [f"Fetched {_movies(tally.fetched)} from {self.service}."]
+        if not tally.tried and not self.remaining:
+            lines = [f"{self.service} has already been asked about every movie."]
+        if tally.unknown:
+            lines.append(f"{self.service} does not know {_movies(tally.unknown)}.")
+        lines += [f"{_movies(count)} failed: {cause}." for cause, count in tally.failures.items()]
+        lines += [f"Built {b.name}, with lists for {_movies(b.coverage)}." for b in self.builds]
+        if tally.paused:
+            lines.append(tally.paused)
+        if self.remaining:
+            when = " later" if tally.paused else ""
+            lines.append(f"{_movies(self.remaining)} to go: run this again{when} to continue.")
+        return "\n".join(lines)
+
+
+def enrich_tmdb(
+    progress: Progress = silent, limit: int | None = None, refresh: bool = False
+) -> Summary:
+    """Fetch facts and both lists for up to `limit` more movies, and freeze the lists as builds."""
+    backlog = Backlog(Source.TMDB)
+    summary = _enrich(backlog, Tmdb(movies_by_tmdb_id()), progress, limit, refresh)
+    progress("Freezing TMDb's lists")
+    summary.builds = freeze_lists()
+    return summary
+
+
+def enrich_omdb(
+    progress: Progress = silent, limit: int | None = None, refresh: bool = False
+) -> Summary:
+    """Fetch facts for up to `limit` more movies, or until the day's quota is spent."""
+    return _enrich(Backlog(Source.OMDB), Omdb(), progress, limit, refresh)
+
+
+def _enrich(
+    backlog: Backlog, client: Tmdb | Omdb, progress: Progress, limit: int | None, refresh: bool
+) -> Summary:
+    if limit is not None and limit < 1:
+        raise InputError(f"The limit must be at least 1 movie, not {limit}.")
+    if refresh:
+        backlog.start_refresh()
+    due = list(backlog.due())
+    tally = Run(backlog.source, client).fetch(due[:limit], progress)
+    if tally.tried == len(due):
+        backlog.finish_refresh()
+    return Summary(client.service, tally, len(due) - tally.fetched - tally.unknown)
+
+
+def _movies(count: int) -> str:
+    return "1 movie" if count == 1 else f"{count:,} movies"

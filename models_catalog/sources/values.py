@@ -1,0 +1,16 @@
+"""Spelling that both services need."""
+
+from collections.abc import Iterable
+
+
+def imdb_name(imdb_id: int) -> str:
+    return f"tt{imdb_id:07d}"
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(tidy, names))))
+
+
+def tidy(text: str | None) -> str:
+    # PostgreSQL cannot store a NUL.
+    return " ".join((text or "").replace("\0", " ").split())
