@@ -44,6 +44,7 @@ def scoreboard(request: HttpRequest, slug: str) -> HttpResponse:
 def _board(study: Study, report: Report) -> dict[str, Any]:
     colours = {build.name: number for number, build in enumerate(study.builds)}
     models = report["models"]
+    names = [model["name"] for model in models]
     return {
         "report": report,
         "notes": wording.notes(report),
@@ -59,8 +60,9 @@ def _board(study: Study, report: Report) -> dict[str, Any]:
         "disputed": _with_posters(report["disputed"]),
         "timeline": charts.timeline(report["timeline"], colours),
         "breakdowns": {
-            key: charts.heat_table(slices, [model["name"] for model in models])
-            for key, slices in report["breakdowns"].items()
+            "rank": charts.heat_table(report["breakdowns"]["rank"], names),
+            "genre": charts.heat_table(report["breakdowns"]["genre"], names),
+            "popularity": charts.heat_table(report["breakdowns"]["popularity"], names),
         },
         "statements": charts.likert_bars(report["survey"]),
         "effort": charts.effort(report["activity"]["answer_counts"]),
@@ -80,7 +82,7 @@ def model_pairs(request: HttpRequest, slug: str, model: str) -> HttpResponse:
     pairs = live_snapshot(study).pairs
     pairs = pairs.take(pairs.ranks[:, names.index(model)] > 0)
     page = Paginator(range(len(pairs)), PAIRS_PER_PAGE).get_page(request.GET.get("page"))
-    rows = np.argsort(-merit(pairs, order), kind="stable")[page.object_list]
+    rows = np.argsort(-merit(pairs, order), kind="stable")[list(page)]
     context = {
         "study": study,
         "model": model,

@@ -55,7 +55,7 @@ def breakdowns(tasks: PlayedTasks, pairs: dict[str, Pairs], catalogue: UUID) -> 
 
 def timeline(tasks: PlayedTasks, names: list[str]) -> list[Moment]:
     """Precision so far, as tasks came to an end. Imported answers are there from the start."""
-    order = np.lexsort((tasks.id, tasks.last_answer))
+    order = tasks.last_answer.argsort(kind="stable")
     first = int((tasks.last_answer == 0).sum())
     if first == len(tasks):
         return []
@@ -63,7 +63,7 @@ def timeline(tasks: PlayedTasks, names: list[str]) -> list[Moment]:
     steps = np.linspace(first - 1, len(tasks) - 1, MOMENTS + 1)[1:]
     return [
         {
-            "time": iso_time(tasks.last_answer[order[step]]),
+            "time": iso_time(int(tasks.last_answer[order[step]])),
             "labels": int(labels[step]),
             "precision": dict(zip(names, map(precision, counts[step]), strict=True)),
         }

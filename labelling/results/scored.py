@@ -62,9 +62,11 @@ def score(study: Study, ledger: Ledger) -> Scored:
         last_answer=last_answer,
         counts=tally_by_model(labels.task, labels.answer, labels.ranks, len(tasks)),
     )
+    # One order however the ledger grew, so that sums agree to the last digit.
+    order = tasks.id.argsort(kind="stable")
     return Scored(
         people=people,
-        tasks=played.take(played.answers > 0),
+        tasks=played.take(order[played.answers[order] > 0]),
         pairs=tally_pairs(tasks.movie[labels.task], labels.candidate, labels.ranks, labels.answer),
         excluded_answers=int((answered & excluded[cards.task]).sum()),
     )

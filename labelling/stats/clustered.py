@@ -98,8 +98,8 @@ class Precisions:
         tests = [self._test(*pair) for pair in pairs]
         adjusted = holm([p for _, _, p in tests])
         return [
-            Difference(*pair, *test, p_adjusted)
-            for pair, test, p_adjusted in zip(pairs, tests, adjusted, strict=True)
+            Difference(first, second, *test, p_adjusted)
+            for (first, second), test, p_adjusted in zip(pairs, tests, adjusted, strict=True)
             if p_adjusted is not None
         ]
 

@@ -48,7 +48,7 @@ class Command(LabCommand):
         add("--fill", metavar="SLUG", help="store one simulated study under this new name instead")
         add("--json", action="store_true", help="print JSON")
 
-    def handle(self, *args: Any, models: str, fill: str | None, seed: int, **options: Any) -> None:
+    def handle(self, *args: Any, models: str, fill: str | None, **options: Any) -> None:
         from labelling.results.report import study_report
         from labelling.simulation import fill_simulated_study
         from labelling.simulation.planning import plan_study
@@ -58,7 +58,7 @@ class Command(LabCommand):
 
         builds = choose_builds([name.strip() for name in models.split(",") if name.strip()])
         world = {key: options[key] for key in ("precisions", "tasks", "movies") if options[key]}
-        run = {"participants": options["participants"] or PARTICIPANTS, "seed": seed}
+        run = {"participants": options["participants"] or PARTICIPANTS, "seed": options["seed"]}
         with terminal_progress() as progress:
             if fill is not None:
                 study = fill_simulated_study(fill, builds, progress=progress, **run, **world)
