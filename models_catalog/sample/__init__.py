@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from models_catalog.catalogue.facts import Facts, save_facts
 from models_catalog.catalogue.install import install_catalogue
-from models_catalog.models import Catalogue, Movie
+from models_catalog.models import Catalogue, Movie, Source
 from models_catalog.progress import Progress, silent
 from models_catalog.ratings import Ratings
 from models_catalog.sample.viewers import SWAY, Profile, simulate_stars
 
 Row = dict[str, str]
-LIST_FIELDS = ("aliases", "genres", "directors", "writers", "cast", "countries")
 
 
 def install_sample(progress: Progress = silent) -> None:
@@ -20,6 +20,7 @@ def install_sample(progress: Progress = silent) -> None:
         rows = list(csv.DictReader(file))
     progress("Simulating ratings")
     install_catalogue(Catalogue.SAMPLE, [_movie(row) for row in rows], _ratings(rows), progress)
+    save_facts(Source.FILE, {int(row["id"]): _facts(row) for row in rows})
 
 
 def _split(cell: str) -> list[str]:
@@ -28,10 +29,17 @@ def _split(cell: str) -> list[str]:
 
 def _movie(row: Row) -> Movie:
     return Movie(
-        **{name: int(row[name]) for name in ("id", "year", "runtime")},
-        **{name: row[name] for name in ("title", "plot", "mpaa")},
-        **{name: _split(row[name]) for name in LIST_FIELDS},
+        id=int(row["id"]),
+        title=row["title"],
+        year=int(row["year"]),
+        aliases=_split(row["aliases"]),
+        genres=_split(row["genres"]),
     )
+
+
+def _facts(row: Row) -> Facts:
+    lists = {name: _split(row[name]) for name in ("directors", "writers", "cast", "countries")}
+    return {"plot": row["plot"], "mpaa": row["mpaa"], "runtime": int(row["runtime"]), **lists}
 
 
 def _ratings(rows: list[Row]) -> Ratings:

@@ -32,10 +32,13 @@ def movies_by_tmdb_id() -> dict[int, int]:
 
 def freeze_lists() -> list[Build]:
     """Make a build of each list, unless one already holds everything fetched."""
-    dates = _fetched().aggregate(fetched_at=Min("fetched_at"), last_fetched_at=Max("fetched_at"))
-    if dates["fetched_at"] is None:
+    dates = _fetched().aggregate(first=Min("fetched_at"), last=Max("fetched_at"))
+    if dates["first"] is None:
         return []
-    inputs = {name: date.isoformat() for name, date in dates.items()}
+    inputs = {
+        "fetched_at": dates["first"].isoformat(),
+        "last_fetched_at": dates["last"].isoformat(),
+    }
     frozen = Build.objects.usable().filter(inputs__last_fetched_at=inputs["last_fetched_at"])
     builds = []
     for name, endpoint in LISTS.items():
