@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
 
 @contextmanager
@@ -13,10 +13,10 @@ def read_snapshot() -> Iterator[None]:
 
     Inside another transaction, that one's isolation applies.
     """
-    connection = connections[DEFAULT_DB_ALIAS]
+    connection: Any = connections[DEFAULT_DB_ALIAS]
     connection.ensure_connection()
     with ExitStack() as stack:
-        if isinstance(connection, SQLite):
+        if connection.vendor == "sqlite":
             # Our transactions begin IMMEDIATE, which takes the one write lock.
             usual, connection.transaction_mode = connection.transaction_mode, "DEFERRED"
             try:

@@ -9,7 +9,7 @@ from labelling.export.contents import FIGURES, Contents
 from labelling.export.schema import TABLES
 from labelling.models import Study
 
-FORMAT_NAMES = {"csv": "CSV", "excel": "CSV for Excel", "jsonl": "JSON Lines", "parquet": "Parquet"}
+FORMAT_NAMES = {"csv": "Raw CSV", "excel": "Excel CSV", "jsonl": "JSON Lines", "parquet": "Parquet"}
 
 
 @staff_member_required(login_url="staff-sign-in")

@@ -16,6 +16,7 @@ from labelling.stats.clustered import Interval
 WIDTH = 3.4
 # Okabe and Ito's colours, which stay apart for colour-blind readers and in greyscale.
 BLUE, ORANGE, GREY, INK = "#0072b2", "#e69f00", "#d5d5d5", "#222222"
+PALE_BLUE, PALE_ORANGE = "#73b1d5", "#f1ca73"
 STYLE: dict[Any, Any] = {
     "font.size": 7.5,
     "text.color": INK,
@@ -40,7 +41,7 @@ _drawing = Lock()
 
 
 def draw_figure(findings: Findings, name: str, format: str) -> bytes:
-    rows = 6 if name == "participants" else len(findings.report["models"])
+    rows = 4 if name == "participants" else len(findings.report["models"])
     with _drawing, matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(WIDTH, 0.75 + 0.28 * rows), layout="constrained")
         axes = figure.add_subplot()
@@ -71,13 +72,15 @@ def _answers(axes: Axes, findings: Findings) -> None:
 
 def _precision(axes: Axes, findings: Findings) -> None:
     rates = [(model["precision"], model["precision_ci"]) for model in findings.report["models"]]
-    _rates(axes, findings, rates, BLUE)
+    _rates(axes, findings, rates, PALE_BLUE)
     axes.set_xlabel("Precision, with 95% interval")
 
 
 def _fdr(axes: Axes, findings: Findings) -> None:
     models = findings.report["models"]
-    _rates(axes, findings, [(m["fdr"], findings.fdr_intervals[m["name"]]) for m in models], ORANGE)
+    _rates(
+        axes, findings, [(m["fdr"], findings.fdr_intervals[m["name"]]) for m in models], PALE_ORANGE
+    )
     axes.set_xlabel("False discovery rate, with 95% interval")
 
 
@@ -102,7 +105,7 @@ def _rates(
 ) -> None:
     for row, (rate, bounds) in enumerate(rates):
         if rate is not None:
-            axes.barh(row, rate, 0.62, color=colour, alpha=0.55, linewidth=0)
+            axes.barh(row, rate, 0.62, color=colour)
         if bounds:
             axes.plot(
                 bounds, [row, row], "|-", color=INK, linewidth=0.9, markersize=5, clip_on=False

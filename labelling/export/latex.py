@@ -32,6 +32,7 @@ def latex_table(name: str, listing: Listing, caveat: str) -> str:
         r"\centering",
         rf"\caption{{{caption.translate(ESCAPES)}}}",
         rf"\label{{tab:{name}}}",
+        r"\smallskip",
         rf"\begin{{tabular}}{{l{'r' * (len(listing.header) - 1)}}}",
         r"\toprule",
         _row(listing.header),

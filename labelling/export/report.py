@@ -6,10 +6,11 @@ from base64 import b64encode
 from django.template.loader import render_to_string
 
 from labelling.export.contents import FIGURES, File
+from labelling.export.details import further_listings
 from labelling.export.figures import draw_figure
 from labelling.export.findings import Findings
 from labelling.export.latex import latex_table
-from labelling.export.listings import further_listings, main_listings
+from labelling.export.listings import main_listings
 from labelling.export.source import Source
 from labelling.results.wording import PROVISIONAL, notes
 

@@ -78,12 +78,12 @@ def _understood(table: Table) -> Table:
         column.name: pl.lit(None, pl.String) for column in COLUMNS if column.name not in table
     }
     frame = table.frame.with_columns(**absent)
-    for column, meanings in {"answer": ANSWERS, **dict.fromkeys(FLAGS, BOOLEANS)}.items():
+    for column in ["answer", *FLAGS]:
         spellings = frame[column].unique().drop_nulls()
-        plain = spellings.str.to_lowercase().str.replace_all(r"[\s_'’]|\b-", "")
-        meant = plain.replace_strict(meanings, default=None)
+        plain = spellings.str.to_lowercase().str.replace_all(r"[\s_'’]|\b-|\.$", "")
+        meant = plain.replace_strict(BOOLEANS if column in FLAGS else ANSWERS, default=None)
         values = frame[column].replace_strict(spellings, meant, default=None)
-        wanted = "similar, not_similar or skip" if column == "answer" else "true or false"
+        wanted = "true or false" if column in FLAGS else "similar, not_similar or skip"
         Table(table.name, frame).refuse(
             values.is_null() & frame[column].is_not_null(),
             f"{column} is {{{column}!r:.60}}. Write {wanted}.",

@@ -22,8 +22,8 @@ from models_catalog.catalogue.bulk import upsert
 from models_catalog.progress import Progress
 
 BATCH_ROWS = 5000
-# A writer waiting for SQLite polls every 25 ms at first, so this gap lets it in.
-PAUSE_SECONDS = 0.03
+# SQLite keeps no queue: a waiting writer polls, ever more slowly, down to once in 0.1 s.
+LONGEST_PAUSE = 0.11
 ABANDONED_AFTER = timedelta(days=1)
 MAX_ANSWER_COUNT = 2**15 - 1
 KEYS: dict[type[models.Model], list[str]] = {
@@ -38,15 +38,12 @@ def replace_participants(
 ) -> None:
     """Give `people` exactly these `answers`. Those already in the study have an `old_id`."""
     with _hidden_study() as incoming, _hidden_study() as outgoing:
-        cards = _write_tasks(incoming, people, answers, progress)
-        _insert_gradually(Card(), cards.filter(pl.col("position") > 0), progress)
+        _write(incoming, people, answers, progress)
         try:
             with transaction.atomic():
                 _move_out(people["old_id"].drop_nulls().to_list(), study, outgoing)
                 _carry_exclusions(outgoing, incoming)
                 incoming.participants.update(study=study)
-                # A running scoreboard notices a task by its new cards, so one of each comes now.
-                _insert(Card(), cards.filter(position=0))
         except IntegrityError as error:
             raise _changed_meanwhile(study) from error
 
@@ -72,12 +69,9 @@ def _changed_meanwhile(study: Study) -> Conflict:
     )
 
 
-def _write_tasks(
-    study: Study, people: pl.DataFrame, answers: pl.DataFrame, progress: Progress
-) -> pl.DataFrame:
-    """Write the participants and their tasks, and return the cards that belong in those."""
+def _write(study: Study, people: pl.DataFrame, answers: pl.DataFrame, progress: Progress) -> None:
     rows = people.select(pl.col("exclusion_reason").fill_null(""), username="participant")
-    _insert_gradually(Participant(study=study, origin=Origin.IMPORTED), rows, progress)
+    _insert(Participant(study=study, origin=Origin.IMPORTED), rows, progress)
     ids = dict(study.participants.values_list("username", "id"))
     answers = answers.with_columns(participant_id=pl.col("participant").replace_strict(ids))
 
@@ -85,7 +79,7 @@ def _write_tasks(
         pl.first("depth"), answer_count=pl.len().clip(upper_bound=MAX_ANSWER_COUNT)
     )
     now = timezone.now()
-    _insert_gradually(Task(started_at=now, finished_at=now, complete=True), rows, progress)
+    _insert(Task(started_at=now, finished_at=now, complete=True), rows, progress)
     tasks = read_columns(
         Task.objects.filter(participant__study=study),
         task_id=F("id"),
@@ -95,17 +89,10 @@ def _write_tasks(
     cards = answers.join(pl.DataFrame(tasks), on=KEYS[Task], maintain_order="left")
     position = pl.int_range(pl.len()).over("task_id")
     cards = cards.select("task_id", "candidate_id", "ranks", "answer", position=position)
-    return cards.sort("task_id", "position")
+    _insert(Card(), cards.sort("task_id", "position"), progress)
 
 
-def _insert_gradually(template: models.Model, rows: pl.DataFrame, progress: Progress) -> None:
-    for start in range(0, len(rows), BATCH_ROWS):
-        progress(f"Storing {template._meta.verbose_name_plural}", start, len(rows))
-        with _turn():
-            _insert(template, rows.slice(start, BATCH_ROWS))
-
-
-def _insert(template: models.Model, rows: pl.DataFrame) -> None:
+def _insert(template: models.Model, rows: pl.DataFrame, progress: Progress) -> None:
     """The columns that `rows` lacks are as in `template`."""
     model = type(template)
     shared = {
@@ -114,15 +101,20 @@ def _insert(template: models.Model, rows: pl.DataFrame) -> None:
         if not field.primary_key and field.attname not in rows.columns
     }
     constants = tuple(shared.values())
-    values = [row + constants for row in rows.iter_rows()]
-    upsert(model, [*rows.columns, *shared], values, key=KEYS[model], update=KEYS[model])
+    for start in range(0, len(rows), BATCH_ROWS):
+        progress(f"Storing {model._meta.verbose_name_plural}", start, len(rows))
+        values = [row + constants for row in rows.slice(start, BATCH_ROWS).iter_rows()]
+        with _turn():
+            upsert(model, [*rows.columns, *shared], values, key=KEYS[model], update=KEYS[model])
 
 
 @contextmanager
 def _turn() -> Iterator[None]:
+    """A transaction, then a pause long enough for those who waited on it to get in."""
+    began = time.monotonic()
     with transaction.atomic():
         yield
-    time.sleep(PAUSE_SECONDS)
+    time.sleep(min(time.monotonic() - began, LONGEST_PAUSE))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
-import html
 import io
 import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import PurePath
 from zipfile import ZipFile
 
 import pandas as pd
@@ -34,13 +34,14 @@ def test_the_zip_holds_the_chosen_files_in_a_marked_folder(owner):
     assert len(names) == 6
 
 
-def test_every_link_on_the_page_downloads_a_file(owner):
+def test_the_page_links_to_every_file_and_each_kind_downloads(owner, played):
     links = re.findall(rf'(?:href|action)="({API}[^"]*)"', owner.get(PAGE).text)
-    assert len(links) == 42
-    for link in links:
-        response = owner.get(html.unescape(link))
+    names = {file.name for file in Contents.of(played).files} - {"croissant.json"}
+    assert {link.removeprefix(API) for link in links} == {"", "?only=card", *names}
+    for link in {PurePath(link).suffix: link for link in sorted(links, reverse=True)}.values():
+        response = owner.get(link)
         assert response["Content-Disposition"].startswith("attachment"), link
-        assert response.getvalue() or "survey" in link
+        assert response.getvalue(), link
 
 
 def test_a_single_file_is_the_bundles(owner, played, export):

@@ -41,7 +41,7 @@ def everything():
 
 def test_answers_are_understood_as_people_write_them(study, file):
     spellings = {
-        "similar": ["Similar", "YES", "1", "1.0"],
+        "similar": ["Similar.", "YES", "1", "1.0"],
         "not_similar": ["not similar", "Not-Similar", "NOT_SIMILAR", "no", "0"],
         "skip": ["Skip", "don't know"],
     }

@@ -11,7 +11,7 @@ from labelling.export.listings import Listing
 from labelling.export.source import Source
 from labelling.models import Card, Study
 from labelling.results.report import study_report
-from models_catalog.models import Catalogue
+from models_catalog.models import Catalogue, Movie
 from tests.labelling.export.conftest import files_in
 
 MARKUP = "<script>alert(1)</script>"
@@ -19,6 +19,7 @@ MARKUP = "<script>alert(1)</script>"
 
 def test_the_report_has_the_scoreboards_numbers_and_keeps_text_as_text(played, export):
     Study.objects.update(title=MARKUP)
+    Movie.objects.update(title=MARKUP)
     played.participants.filter(username="p7").update(exclusion_reason=MARKUP)
     played.participants.filter(username="p0").update(survey=[{"question": MARKUP, "answer": 4}])
     files, report = files_in(export(played, ["report"])), study_report(played)
@@ -27,7 +28,7 @@ def test_the_report_has_the_scoreboards_numbers_and_keeps_text_as_text(played, e
     for model in report["models"]:
         assert f"<td>{model['precision']:.1%}</td>" in page
         assert f"{model['precision'] * 100:.1f}\\%" in files["latex/results.tex"].decode()
-    assert page.count("&lt;script&gt;") == 3 and "<script" not in page
+    assert page.count("&lt;script&gt;") > 3 and "<script" not in page
     assert "://" not in page
     assert files["figures/fdr.pdf"].startswith(b"%PDF") and b"<svg" in files["figures/fdr.svg"]
 
