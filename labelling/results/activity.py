@@ -8,7 +8,7 @@ import numpy as np
 from labelling.models import Origin, Study, Via
 from labelling.results.breakdowns import iso_time
 from labelling.results.pairs import movie_names
-from labelling.results.scored import PlayedTasks, Scored
+from labelling.results.scored import Scored
 from labelling.results.shapes import Activity, Excluded, Imported, Playing, Spread, Survey
 from labelling.stats.counts import Array, ratio, sum_by
 
@@ -60,7 +60,7 @@ def _spread(values: Array) -> Spread:
 
 
 def playing(scored: Scored) -> Playing:
-    tasks: PlayedTasks = scored.tasks
+    tasks = scored.tasks
     recent = tasks.take(tasks.last_answer > (time.time() - PLAYING_SECONDS) * 1000)
     recent = recent.take(recent.last_answer.argsort(kind="stable"))
     movie_of = dict(zip(recent.participant.tolist(), recent.movie.tolist(), strict=True))

@@ -37,7 +37,8 @@ def merit(pairs: Pairs, order: str) -> Array:
     """How well each pair fits one of `ORDERS`. It is positive for those that fit at all."""
     yes, no = pairs.counts[:, SIMILAR], pairs.counts[:, NOT_SIMILAR]
     if order == "disputed":
-        return yes * no / np.maximum(yes + no, 1)
+        # How even the split is, discounted when it rests on few answers.
+        return yes * no / np.maximum((yes + no) * (yes + no + 2), 1)
     # The majority's lead in standard errors, so that 9 to 0 outranks both 1 to 0 and 30 to 20.
     lead = (yes - no) / np.sqrt(np.maximum(yes + no, 1))
     return lead if order == "best" else -lead

@@ -70,7 +70,6 @@ def _times(played: Played, rng: np.random.Generator) -> tuple[Array, Array]:
     return (clock - thinking)[first], clock
 
 
-@transaction.atomic
 def _store(
     study: Study,
     person: int,
@@ -84,7 +83,7 @@ def _store(
     numbers = np.arange(*played.participant.searchsorted([person, person + 1]))
     bounds = played.task.searchsorted([*numbers, numbers[-1] + 1])
     arrived = _moment(started[numbers[0]] - 60)
-    participant = Participant.objects.create(
+    participant = Participant(
         study=study,
         username=f"simulated-{person + 1:03}",
         origin=Origin.SIMULATED,
@@ -120,8 +119,11 @@ def _store(
             )
             for row in range(first, end)
         ]
-    Task.objects.bulk_create(tasks)
-    Card.objects.bulk_create(cards)
+    # The rows are made outside the transaction, which leaves other writers their turn.
+    with transaction.atomic():
+        participant.save()
+        Task.objects.bulk_create(tasks)
+        Card.objects.bulk_create(cards)
 
 
 def _survey(study: Study, rng: np.random.Generator) -> list[dict[str, object]]:

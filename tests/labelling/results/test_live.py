@@ -54,11 +54,13 @@ def test_an_updated_ledger_notices_an_import(played):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_large_study_is_kept_fresh_in_the_background():
+def test_a_large_study_is_kept_fresh_in_the_background(django_assert_num_queries):
     study = fill_simulated_study("large", make_study().builds, participants=40, tasks=60)
     before = live.live_snapshot(study).report
     watcher = live.watchers[study.pk]
     try:
+        with django_assert_num_queries(0):
+            live.live_snapshot(study)
         study.participants.filter(username="simulated-001").update(exclusion_reason="Bot")
         make_answers(study, "late", 1, {2: "similar"})
         expected, deadline = study_report(study), time.monotonic() + 30
