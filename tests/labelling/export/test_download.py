@@ -12,6 +12,7 @@ from labelling.export.contents import Contents
 from labelling.export.folder import export_to_folder
 from labelling.models import Card, Study
 from labelling.play.privacy import withdraw
+from labelling.tokens import create_token
 
 API = "/api/studies/pilot/export/"
 PAGE = "/console/studies/pilot/export/"
@@ -44,9 +45,11 @@ def test_the_page_links_to_every_file_and_each_kind_downloads(owner, played):
         assert response.getvalue(), link
 
 
-def test_a_single_file_is_the_bundles(owner, played, export):
+def test_a_token_fetches_a_single_file_of_the_bundle(played, experimenter, client, export):
+    Study.objects.update(owner=experimenter)
+    headers = {"Authorization": f"Token {create_token(experimenter, 'script')}"}
     expected = (export(played, ["labels"]) / "excel/labels.csv").read_bytes()
-    assert owner.get(f"{API}excel/labels.csv").getvalue() == expected
+    assert client.get(f"{API}excel/labels.csv", headers=headers).getvalue() == expected
 
 
 @pytest.mark.parametrize(
