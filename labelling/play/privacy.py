@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from labelling.models import Card, Participant
 
+TITLE = {"movie_title": F("movie__title")}
+
 
 def personal_data(participant: Participant) -> dict[str, Any]:
     """What a participant gave us. Nothing in it tells how their cards were chosen."""
@@ -28,6 +30,8 @@ def personal_data(participant: Participant) -> dict[str, Any]:
             )
         ),
         "survey": participant.survey,
+        "ratings": list(participant.ratings.values("movie_id", "stars", "rated_at", **TITLE)),
+        "watchlist": list(participant.watchlist.values("movie_id", "added_at", **TITLE)),
     }
 
 
@@ -37,4 +41,5 @@ def withdraw(participant: Participant) -> None:
     Participant.objects.filter(id=participant.id).update(
         withdrawn_at=timezone.now(), password_hash="", survey=[], exclusion_reason=""
     )
-    participant.tasks.all().delete()
+    for given in (participant.tasks, participant.ratings, participant.watchlist):
+        given.all().delete()

@@ -24,6 +24,8 @@ MIN_RATINGS = 350
 FOLDS = 10
 # How many users are evaluated unless more are asked for. Each costs more in a large release.
 SAMPLE, LARGE_SAMPLE, LARGE_RELEASE = 100, 20, 2_000_000
+# A process takes as long to start as a few users take.
+USERS_PER_WORKER = 4
 
 Positions = NDArray[np.intp]
 
@@ -102,7 +104,9 @@ def evaluate(
     stars, results = stars_matrix(ratings, features), []
     work = (delayed(_evaluate_user)(stars, features, *user, protocol) for user in rows.items())
     progress("Evaluating users", 0, len(rows))
-    for result in Parallel(min(workers, len(rows)), return_as="generator")(work):
+    for result in Parallel(min(workers, len(rows) // USERS_PER_WORKER or 1), return_as="generator")(
+        work
+    ):
         results.append(result)
         progress("Evaluating users", len(results), len(rows))
     return results

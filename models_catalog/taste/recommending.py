@@ -18,7 +18,7 @@ PICKS = 24
 MOST_RATINGS = 200
 MOST_PAIRS = 400_000
 # By predicted stars alone, everyone would get the same classics and thinly rated curiosities.
-PERSONAL_BONUS, FAME_BONUS = 1.0, 0.1
+PERSONAL_BONUS, FAME_BONUS = 0.5, 0.1
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""“Movies for you”: a participant's ratings, recommendations and watchlist."""
