@@ -15,6 +15,8 @@ from models_catalog.storage import data_path
 
 DEMO = "demo"
 SIMULATED = "demo-simulated"
+# The most rated movies, which take minutes. A whole release can take hours.
+TMDB_MOVIES = 1000
 
 
 def set_up_demo(movielens: str | None, metadata: Path | None, progress: Progress) -> list[str]:
@@ -73,7 +75,7 @@ def _enrich(progress: Progress) -> list[str]:
         return []
     from models_catalog.sources import enrich_tmdb
 
-    return [str(enrich_tmdb(progress))]
+    return [str(enrich_tmdb(progress, limit=TMDB_MOVIES))]
 
 
 def _describe(study: Study) -> list[str]:

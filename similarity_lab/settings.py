@@ -25,6 +25,7 @@ MOVIELENS_BASE_URL = (
     os.getenv("MOVIELENS_BASE_URL") or "https://files.grouplens.org/datasets/movielens"
 )
 REDIS_URL = os.getenv("REDIS_URL", "")
+WAKE_WORKER = "similarity_lab.celery:wake_worker"
 
 PUBLIC_URL = os.getenv("SIMLAB_PUBLIC_URL", "").rstrip("/")
 # The server speaks plain HTTP, so an HTTPS address means that a proxy stands before it.
@@ -38,7 +39,13 @@ if PUBLIC_URL:
         )
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_PROXY
+if BEHIND_PROXY:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # Under the year that browsers' preload lists ask for, so the choice stays reversible.
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Participants cannot reset a password, so they stay signed in for long.
 SESSION_COOKIE_AGE = 180 * 24 * 3600
 
@@ -77,6 +84,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "similarity_lab.middleware.assume_https",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "similarity_lab.middleware.content_security_policy",
@@ -117,7 +125,10 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "labelling.api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAdminUser"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],

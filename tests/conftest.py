@@ -4,7 +4,8 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from tests import factories
+from tests import factories, servers
+from tests.installation import Installation
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -43,3 +44,30 @@ def study(db):
 @pytest.fixture
 def experimenter(django_user_model):
     return django_user_model.objects.create_user("experimenter", password="secret", is_staff=True)
+
+
+@pytest.fixture
+def install(tmp_path):
+    """Make installations, each with a data folder of its own, and kill what they leave running."""
+    made = []
+
+    def make(**environment):
+        made.append(Installation(tmp_path / f"site-{len(made)}", **environment))
+        return made[-1]
+
+    yield make
+    for installation in made:
+        installation.kill()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with servers.running_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis_server():
+    server = servers.Redis()
+    yield server
+    server.crash()

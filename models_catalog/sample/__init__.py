@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 import numpy as np
+from django.db import transaction
 
 from models_catalog.catalogue.facts import Facts, save_facts
 from models_catalog.catalogue.install import install_catalogue
@@ -15,6 +16,7 @@ from models_catalog.sample.viewers import SWAY, Profile, simulate_stars
 Row = dict[str, str]
 
 
+@transaction.atomic
 def install_sample(progress: Progress = silent) -> None:
     with Path(__file__).with_name("movies.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
