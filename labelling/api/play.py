@@ -18,6 +18,8 @@ from labelling.play.tasks import finish_task, start_task
 from labelling.throttle import throttle_join
 from models_catalog.models import Movie
 
+MAX_ROW_ID = 2**63 - 1
+
 
 class Participants(ParticipantView):
     @extend_schema(
@@ -93,14 +95,16 @@ class CardAnswer(ParticipantView):
         """Answer a card, or undo its answer with null. Safe to repeat."""
         owners = self.participant_ids()
         given = validated(serializers.AnswerSerializer, request.data)
+        if id > MAX_ROW_ID:
+            raise _missing(Card, id)
         try:
-            task_id = record_answer(owners, id, given["answer"], given.get("revision"))
+            record_answer(owners, id, given["answer"], given.get("revision"))
         except Card.DoesNotExist:
             raise _missing(Card, id) from None
-        card = next_card(task_id) if given["answer"] else None
-        if card is None:
+        if not given["answer"] or (following := next_card(id)) is None:
             return Response({"next": None})
-        context = {"full_details": card.task.full_details}
+        card, full_details = following
+        context = {"full_details": full_details}
         return Response({"next": serializers.CardSerializer(card, context=context).data})
 
 

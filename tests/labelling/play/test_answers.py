@@ -124,3 +124,15 @@ def test_racing_tabs_share_one_task_and_the_newest_answer(transactional_db, stud
         list(pool.map(race, range(8)))
     assert (Task.objects.count(), Card.objects.count()) == (1, 20)
     assert Card.objects.labels().get().answer == "similar"
+
+
+def test_the_hot_endpoints_keep_their_query_counts(player, task, django_assert_num_queries):
+    player.movies()  # A process arranges the shelves once.
+    with django_assert_num_queries(4):
+        player.answer(task["cards"][0], "similar")
+    with django_assert_num_queries(6):
+        player.movies(shelf="random")
+    with django_assert_num_queries(6):
+        player.start(1)
+    with django_assert_num_queries(20):
+        player.start(2)
