@@ -1,12 +1,18 @@
 """Running the production web server."""
 
+import os
 import socket
 from argparse import ArgumentParser
+from contextlib import nullcontext
+from functools import partial
+from pkgutil import resolve_name
+from typing import Any
 
 from django.conf import settings
 from django.db import connections
 
 from models_catalog.errors import InputError
+from similarity_lab.processes import embedded_worker, end_with_parent
 
 THREADS_PER_WORKER = 4
 
@@ -40,7 +46,7 @@ def run_server(host: str, port: int, workers: int) -> None:
     from granian.log import LogLevels
 
     connections.close_all()
-    Granian(
+    server = Granian(
         "similarity_lab.wsgi:application",
         address=host,
         port=port,
@@ -50,4 +56,12 @@ def run_server(host: str, port: int, workers: int) -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
-    ).serve()
+    )
+    with nullcontext() if settings.REDIS_URL else embedded_worker():
+        server.serve(target_loader=partial(_load_application, os.getpid()))
+
+
+def _load_application(parent: int, target: str) -> Any:
+    # Left behind by a killed `serve`, a web process would keep the port from the next one.
+    end_with_parent(parent)
+    return resolve_name(target)

@@ -1,18 +1,24 @@
+from labelling.models.access import Token, Upload
 from labelling.models.attempts import Attempts
 from labelling.models.participants import Origin, Participant
 from labelling.models.studies import Status, Study, StudyModel
 from labelling.models.tasks import Answer, Card, Deck, Task, Via
+from labelling.models.taste import MovieRating, WatchlistEntry
 
 __all__ = [
     "Answer",
     "Attempts",
     "Card",
     "Deck",
+    "MovieRating",
     "Origin",
     "Participant",
     "Status",
     "Study",
     "StudyModel",
     "Task",
+    "Token",
+    "Upload",
     "Via",
+    "WatchlistEntry",
 ]

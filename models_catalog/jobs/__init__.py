@@ -1,0 +1,1 @@
+"""Long work, run by a Celery worker and recorded in the database."""
