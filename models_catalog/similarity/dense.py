@@ -12,7 +12,8 @@ from models_catalog.similarity.interface import SimilarityModel
 from models_catalog.similarity.lists import TOP, Lists, positions_in
 
 ROWS_PER_BLOCK = 256
-PAIRS_PER_BLOCK = 2048
+PAIRS_PER_BLOCK = 512
+SAMPLE_STEP = 8
 
 
 class VectorModel(SimilarityModel):
@@ -21,7 +22,7 @@ class VectorModel(SimilarityModel):
         """A row for each of `corpus.movies`. A row of zeros stands for an unknown movie."""
 
     def lists(self, progress: Progress = silent) -> Lists:
-        units, lists = self._units, Lists.empty(self.corpus.movie_ids)
+        units, lists = self.units, Lists.empty(self.corpus.movie_ids)
         for start in range(0, len(units), ROWS_PER_BLOCK):
             progress("Comparing vectors", start, len(units))
             block = units[start : start + ROWS_PER_BLOCK] @ units.T
@@ -33,7 +34,7 @@ class VectorModel(SimilarityModel):
         return lists
 
     def score(self, movie_ids: ArrayLike, candidate_ids: ArrayLike) -> NDArray[np.float64]:
-        units, ids = self._units, self.corpus.movie_ids
+        units, ids = self.units, self.corpus.movie_ids
         first, second = positions_in(ids, movie_ids), positions_in(ids, candidate_ids)
         scores = np.empty(len(first))
         for start in range(0, len(first), PAIRS_PER_BLOCK):
@@ -44,19 +45,25 @@ class VectorModel(SimilarityModel):
         return np.where(known[first] & known[second], scores, np.nan)
 
     @cached_property
-    def _units(self) -> NDArray[np.float32]:
+    def units(self) -> NDArray[np.float32]:
         vectors, movies = np.asarray(self.vectors(), np.float32), len(self.corpus.movie_ids)
         if vectors.ndim != 2 or len(vectors) != movies or not np.isfinite(vectors).all():
             raise InputError(
                 f"{type(self).__name__}.vectors() must return a row of finite numbers for each of "
                 f"the {movies:,} movies. Its result has the shape {vectors.shape}."
             )
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors / np.where(lengths > 0, lengths, 1)
+        return unit_rows(vectors)
+
+
+def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
 
 
 def best_positions(scores: NDArray[np.float32]) -> NDArray[np.intp]:
     """Where the `TOP` best positive scores are, best first. Ties go to the lower position."""
-    bar = np.partition(scores, -TOP)[-TOP] if len(scores) > TOP else 0
+    # The best of a sample set a bar that the best of all must reach too.
+    sample = scores[::SAMPLE_STEP]
+    bar = np.partition(sample, -TOP)[-TOP] if len(sample) > TOP else 0
     found = np.flatnonzero(scores >= bar if bar > 0 else scores > 0)
     return found[np.argsort(-scores[found], kind="stable")[:TOP]]

@@ -16,7 +16,6 @@ from models_catalog.errors import InputError
 from models_catalog.progress import Progress, silent
 from models_catalog.storage import data_path
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 CACHE = "embedding-cache.sqlite3"
 MOST_TOKENS = 256
 BATCH = 16
@@ -73,21 +72,20 @@ class Encoder:
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         from onnxruntime import InferenceSession, SessionOptions
-        from tokenizers import Tokenizer
+        from tokenizers import Padding, Tokenizer, Truncation
 
         options = SessionOptions()
         # Threads that spin while they wait take the processor from people who are labelling.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            tokenizer = Tokenizer.from_file(str(self._tokenizer_file))
+            tokenizer = Tokenizer.from_file(self._tokenizer_file)
             session = InferenceSession(self._model_file, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a narrower base class.
             raise InputError(f"The model {self.source} cannot be loaded: {error}") from error
         if len(session.get_outputs()[0].shape) != 3:
             raise InputError(f"{self.source} is no text encoder: it gives no vector per token.")
-        tokenizer.enable_truncation(MOST_TOKENS)
-        tokenizer.enable_padding(**{**(tokenizer.padding or {}), "length": None})
-        return tokenizer, session
+        tokenizer.truncation, tokenizer.padding = Truncation(MOST_TOKENS), Padding()
+        return tokenizer.compile(), session
 
     def _find(self, name: str) -> Path:
         from huggingface_hub import hf_hub_download

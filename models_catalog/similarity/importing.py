@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
+from django.template.defaultfilters import pluralize
 
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Movie
@@ -50,14 +51,14 @@ class ImportSummary:
             f"{self.build.inputs['movies']:,} movies have a list ({self.coverage:.0%})."
         ]
         examples = ", ".join(map(str, self.unknown_ids[:3]))
-        unknown = f"with an id outside the catalogue ({len(self.unknown_ids):,} ids: {examples}…)"
+        unknown = f"with an id outside the catalogue, such as {examples}"
         for cause, rows in [
             (unknown, self.unknown_rows),
-            ("that repeat a pair", self.duplicates),
-            ("that pair a movie with itself", self.self_pairs),
+            ("repeating a pair", self.duplicates),
+            ("pairing a movie with itself", self.self_pairs),
         ]:
             if rows:
-                lines.append(f"Rows left out {cause}: {rows:,}.")
+                lines.append(f"Left out {rows:,} row{pluralize(rows)} {cause}.")
         if self.overlap:
             shares = ", ".join(f"{name} {share:.1%}" for name, share in self.overlap.items())
             lines.append(f"Share of its pairs that other models list too: {shares}.")

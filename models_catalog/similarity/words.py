@@ -51,6 +51,8 @@ class ProperNouns:
 
     def remove(self, plot: str) -> list[str]:
         """The plot's other words, in order."""
+        if plot.isupper():
+            return [word for word in split_words(plot) if not self._opens_as_name(word.title())]
         kept = []
         for first, *rest in sentences(plot):
             if not self._opens_as_name(first):

@@ -18,9 +18,7 @@ class Command(LabCommand):
 
         found = similar_movies(movie_id, model)
         if json:
-            self.write_json(
-                [{"movie_id": m.id, "title": m.title, "year": m.year, "score": s} for m, s in found]
-            )
+            self.write_json([{"movie_id": m.id, "title": m.title, "score": s} for m, s in found])
             return
         chosen = Movie.objects.get(id=movie_id)
         if not found:
