@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from models_catalog.models import Catalogue, Movie
 from models_catalog.search import fold
@@ -14,11 +16,12 @@ from models_catalog.taste.hybrid import Hybrid, Movies
 from models_catalog.taste.reasons import Favourite, Reasons
 
 PICKS = 24
-# These two bound a request's work: the ratings used, and those times the movies scored.
-MOST_RATINGS = 200
-MOST_PAIRS = 400_000
+# These bound a request's work: the ratings used, the movies scored, and the two multiplied.
+MOST_RATINGS, MOST_MOVIES, MOST_PAIRS = 200, 6000, 300_000
 # By predicted stars alone, everyone would get the same classics and thinly rated curiosities.
 PERSONAL_BONUS, FAME_BONUS = 0.5, 0.1
+# Fame counts for more in the shortlist: a middling hit may be just one person's thing.
+SHORTLIST_FAME = 0.3
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,13 @@ def recommend(
 
     wanted = _matching(hybrid.features, genre, director)
     wanted = wanted[~np.isin(ids[wanted], [*stars_by_movie, *seen])]
-    appeal = crowd.quality + FAME_BONUS * popularity(crowd.counts)
-    wanted = wanted[np.argsort(-appeal[wanted], kind="stable")[: MOST_PAIRS // (len(rated) or 1)]]
-    personal = hybrid.predict(rated, stars, wanted) - crowd.quality[wanted]
-    scores = appeal[wanted] + (1 + PERSONAL_BONUS) * personal
+    fame = popularity(crowd.counts)
+    promise = (crowd.quality + SHORTLIST_FAME * fame)[wanted]
+    wanted = wanted[np.argsort(-promise)[: min(MOST_MOVIES, MOST_PAIRS // (len(rated) or 1))]]
+    _use_one_blas_thread()
+    predicted = hybrid.predict(rated, stars, wanted)
+    personal = predicted - crowd.quality[wanted]
+    scores = predicted + PERSONAL_BONUS * personal + FAME_BONUS * fame[wanted]
     best = wanted[np.argsort(-scores, kind="stable")[:PICKS]]
 
     liked = rated[stars >= LIKED]
@@ -54,6 +60,13 @@ def recommend(
     favourites = [Favourite(movies[id], stars_by_movie[id]) for id in ids[liked].tolist()]
     reasons = Reasons(crowd, liked, favourites, Catalogue.require().is_sample)
     return [Pick(movies[ids[row]], reasons.of(movies[ids[row]], row)) for row in best]
+
+
+@cache
+def _use_one_blas_thread() -> None:
+    # OpenBLAS's threaded solver overflows the small stack of a web server's thread, which kills
+    # the process. Its idle threads would also take the cores from other people's answers.
+    threadpool_limits(1, "blas")
 
 
 def _matching(features: Features, genre: str, director: str) -> Movies:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from django.db.models import Q
 from django.utils import timezone
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from models_catalog.catalogue.store import load_ratings
 from models_catalog.errors import InputError
@@ -39,8 +40,6 @@ def prepare_taste(progress: Progress = silent) -> str:
     """Store the hybrid's arrays for the catalogue as it stands, unless they are there."""
     target = data_path(_current_name())
     if not target.exists():
-        from threadpoolctl import threadpool_limits
-
         from models_catalog.taste.summarising import stars_matrix, summarise
 
         progress(STEP)

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from labelling.models import MovieRating
+from labelling.models import MovieRating, Participant
+from labelling.taste.marks import save_movie
 from models_catalog.taste.store import prepare_taste
 from tests.browser import game
 from tests.browser.conftest import DESKTOP, PHONE, assert_accessible
@@ -97,3 +98,13 @@ def test_an_open_page_gives_way_to_a_task_in_another_tab(page, link):
     stop_task(page)
     page.get_by_role("link", name="Movies for you").click()
     expect(page.get_by_label("Search movies")).to_be_visible()
+
+
+def test_showing_more_of_the_watchlist_skips_nothing_after_a_removal(page, link):
+    play_and_open(page, link)
+    for id in range(1, 15):
+        save_movie(Participant.objects.get(), id, saved=True)
+    page.goto(f"{link}for-you/watchlist/")
+    page.get_by_label("Watchlist: Movie 13").click()
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator(".film h3")).to_have_text([f"Movie {id}" for id in range(14, 0, -1)])

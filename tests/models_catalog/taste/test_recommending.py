@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -104,3 +108,29 @@ def test_a_later_release_may_drop_movies_and_add_others(hybrid):
     assert len(recommend(load_hybrid(), {81: 5, **HORROR_FAN})) == 24
     prepare_taste()
     assert load_hybrid().crowd.counts[[0, 2, 80]].tolist() == [0, 2, 1]
+
+
+def test_many_ratings_do_not_overflow_the_small_stack_of_a_servers_thread(data_dir):
+    program = """
+import threading
+import django
+django.setup()
+from django.core.management import call_command
+from models_catalog.sample import install_sample
+from models_catalog.taste.recommending import recommend
+from models_catalog.taste.store import load_hybrid, prepare_taste
+
+call_command("migrate", verbosity=0)
+install_sample()
+prepare_taste()
+threading.stack_size(2 << 20)
+stars = {id: 1 + id % 5 for id in range(1, 251)}
+threading.Thread(target=lambda: print(len(recommend(load_hybrid(), stars)))).start()
+"""
+    environment = os.environ | {
+        "DJANGO_SETTINGS_MODULE": "similarity_lab.settings",
+        "SIMLAB_DATA_DIR": str(data_dir),
+        "DATABASE_URL": "",
+        "OPENBLAS_NUM_THREADS": "2",
+    }
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment) == b"24\n"

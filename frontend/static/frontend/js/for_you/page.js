@@ -1,23 +1,28 @@
 // What the three tabs share: their counts, their shelves, and giving way to a task.
 
 import { film } from "./film.js";
-import { marks, request } from "./requests.js";
+import { latestOnly, marks, request } from "./requests.js";
 
-async function extend(section) {
+function fill(section) {
+  const { shelf } = section.dataset;
   const [list, more] = section.querySelectorAll(".films, .more button");
-  const offset = list.children.length;
-  const reply = await request("GET", `movies/?shelf=${section.dataset.shelf}&offset=${offset}`);
-  if (!reply || offset !== list.children.length) return;
-  list.append(...reply.results.map(film));
-  if (offset) list.children[offset]?.querySelector(".save").focus();
-  section.hidden = !list.children.length;
-  more.hidden = !reply.more;
+  let fetched = 0;
+  const ask = latestOnly("movies/", (reply, { offset }) => {
+    if (!reply) return;
+    const cards = reply.results.filter(({ id }) => !list.querySelector(`[data-film="${id}"]`)).map(film);
+    list.append(...cards);
+    if (fetched) cards[0]?.querySelector(".save").focus();
+    fetched = offset + reply.results.length;
+    section.hidden = !list.children.length;
+    more.hidden = !reply.more;
+  });
+  // A movie taken off the watchlist keeps its card, in case that was a slip, but not its place.
+  const next = () => (shelf === "watchlist" ? list.querySelectorAll("[aria-pressed=true]").length : fetched);
+  more.addEventListener("click", () => ask({ shelf, offset: next() }));
+  ask({ shelf, offset: 0 });
 }
 
-for (const section of document.querySelectorAll("[data-shelf]")) {
-  section.querySelector(".more button").addEventListener("click", () => extend(section));
-  extend(section);
-}
+document.querySelectorAll("[data-shelf]").forEach(fill);
 
 marks.addEventListener("change", ({ detail }) => {
   for (const badge of document.querySelectorAll("[data-count]")) badge.textContent = detail.counts[badge.dataset.count];

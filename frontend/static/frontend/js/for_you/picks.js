@@ -17,6 +17,7 @@ const ask = latestOnly("picks/", (reply) => {
   byId("summary").textContent = results.length
     ? "Seen one already? Rate it, and your picks get better."
     : "No movie that is new to you fits these filters.";
+  if (document.activeElement === byId("refresh")) byId("picks").querySelector(".save")?.focus();
   byId("refresh").hidden = true;
   if (genre.length === 1) genre.append(...genres.map((name) => new Option(name)));
   for (const name of results.flatMap((movie) => movie.directors)) {

@@ -11,7 +11,7 @@ function showProgress(rated) {
   byId("to-go").textContent =
     left > 0
       ? `Rate ${left} ${rated ? "more " : ""}movie${left === 1 ? "" : "s"} that you have seen to get your picks.`
-      : "Every rating sharpens your picks.";
+      : "Rate more for better picks.";
 }
 
 const find = latestOnly("movies/", (reply, { q }) => {
