@@ -22,8 +22,11 @@ RESOLUTION = 1e12
 EPSILON = float(np.finfo(np.float64).eps)
 
 Array = NDArray[Any]
-kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-helper = njit(error_model="numpy", no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
+# Wrappers that nothing calls would only add to the time spent compiling.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+kernel = njit(cache=True, nogil=True, **OPTIONS)
+HELPER_OPTIONS: dict[str, Any] = {**OPTIONS, "no_cpython_wrapper": True}
+helper = njit(forceinline=True, **HELPER_OPTIONS)
 
 
 def cell_adder(*powers: int) -> Any:
@@ -85,7 +88,7 @@ def finish(product: float, spread: float, shared: float, damping: float) -> floa
 
 
 @helper
-def keep(scores: Array, ties: Array, bars: Array, movie: int, score: float, tie: int) -> None:
+def keep(scores: Array, ties: Array, bars: Array, movie: Any, score: float, tie: int) -> None:
     """Put a candidate in its place in a movie's list, if it has one."""
     place = TOP
     while place and (
@@ -157,12 +160,10 @@ def rank_tile(
             bar = min(bars[movie], bars[other]) * spread
             if (product * abs(product) > bar) & (spread > 0) & (other < movie):
                 score = finish(product, spread, shared, damping)
-                owner, candidate = movie, other
-                for _ in range(2):
+                for owner, candidate in ((movie, other), (other, movie)):
                     if score * score > bars[owner]:
                         tie = (np.int64(shared) << 32) + precedence[candidate]
                         keep(scores, ties, bars, owner, score, tie)
-                    owner, candidate = candidate, owner
         for lane in range(LANES):
             cells[other, lane] = 0
 
