@@ -20,6 +20,7 @@ from models_catalog.jobs.control import CATALOGUE
 from models_catalog.models import Catalogue, Job, Movie
 from models_catalog.models.jobs import ACTIVE
 from models_catalog.progress import Progress, silent
+from models_catalog.ratings import Ratings
 from models_catalog.storage import data_path, load_arrays, save_arrays
 from models_catalog.taste.crowd import Crowd
 from models_catalog.taste.describing import FIELDS, describe
@@ -43,7 +44,9 @@ def prepare_taste(progress: Progress = silent) -> str:
         from models_catalog.taste.summarising import stars_matrix, summarise
 
         progress(STEP)
-        ratings, features = load_ratings(), load_features()
+        features = load_features()
+        nobody = Ratings.from_triples([], [], [], features.movie_ids)
+        ratings = load_ratings() if Catalogue.require().rating_count else nobody
         with threadpool_limits(1):
             crowd = summarise(stars_matrix(ratings, features), features)
         older = _stored_folders()

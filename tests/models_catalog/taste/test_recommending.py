@@ -10,6 +10,7 @@ from models_catalog.catalogue.install import install_catalogue
 from models_catalog.jobs.running import run_waiting_jobs
 from models_catalog.models import Job, Movie, Source
 from models_catalog.ratings import Ratings
+from models_catalog.similarity.building import build_models
 from models_catalog.taste.recommending import recommend
 from models_catalog.taste.store import load_hybrid, prepare_taste
 from tests.tastes import USERS, install_planted, planted_movies, planted_ratings
@@ -92,6 +93,12 @@ def test_a_changed_catalogue_is_served_as_it_was_until_a_worker_catches_up(hybri
     prepare_taste()
     assert list(reasons(recommend(load_hybrid(), HORROR_FAN, director="new name"))) == [9]
     assert len(list((data_dir / "taste").iterdir())) == 1
+
+
+def test_building_any_model_prepares_it(db):
+    install_planted()
+    build_models(["tfidf"])
+    assert len(recommend(load_hybrid(), HORROR_FAN)) == 24
 
 
 def test_a_worker_prepares_what_is_missing(transactional_db):
