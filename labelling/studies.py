@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.forms import model_to_dict
 from numpy.typing import NDArray
 
 from labelling.dealing import MIN_DEPTH, Pool, pool_lists
@@ -17,6 +18,7 @@ from models_catalog.models import Build, Catalogue, Movie
 from models_catalog.similarity.builds import PAPER_MODELS, load_lists, newest_build
 
 MAX_MODELS = 12
+NOT_SETTINGS = ["id", "slug", "owner", "status", "simulated", "created_at", "preview_of"]
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,11 @@ def create_study(slug: str, builds: Sequence[Build], **settings: Any) -> Study:
     except ValidationError as error:
         problems = (f"{field}: {' '.join(texts)}" for field, texts in error.message_dict.items())
         raise InputError(f"Cannot create study {slug!r}. {' '.join(problems)}") from error
+    for build in builds:
+        if build.inputs.get("simulated") and not (study.preview_of or study).simulated:
+            raise InputError(
+                f"{build.name} learned from simulated answers, so no real study takes it."
+            )
     study.builds = list(builds)
     if not len(playable_movies(study)):
         raise InputError(f"Cannot create study {slug!r}: {coverage(study)}")
@@ -74,6 +81,11 @@ def create_study(slug: str, builds: Sequence[Build], **settings: Any) -> Study:
             for position, build in enumerate(builds)
         )
     return study
+
+
+def settings_of(study: Study) -> dict[str, Any]:
+    """What a follow-up study or a preview takes on, as arguments for `create_study`."""
+    return model_to_dict(study, exclude=NOT_SETTINGS)
 
 
 def pool_for(study: Study, movie_id: int) -> Pool:

@@ -10,18 +10,24 @@ from models_catalog.similarity.builds import (
     PAPER_MODELS,
     TMDB_MODELS,
     catalogue_inputs,
+    current_encoder,
     how_to_get,
     save_build,
 )
+from models_catalog.similarity.embedding import Embedding
 from models_catalog.similarity.interface import Corpus
-from models_catalog.similarity.registry import model_class
+from models_catalog.similarity.plugins import check_lists
+from models_catalog.similarity.registry import COMPUTED_MODELS, model_class
+from models_catalog.taste.store import prepare_taste
 
 
 def load_corpus() -> Corpus:
     return Corpus(movies=lambda: list(Movie.objects.order_by("id").values()), ratings=load_ratings)
 
 
-def build_models(names: Sequence[str] = (), progress: Progress = silent) -> list[Build]:
+def build_models(
+    names: Sequence[str] = (), progress: Progress = silent, *, encoder: str = ""
+) -> list[Build]:
     """Build the named models, by default those of the paper's that can be computed."""
     names = names or [name for name in PAPER_MODELS if name not in TMDB_MODELS]
     for name in set(names) & set(TMDB_MODELS):
@@ -30,7 +36,12 @@ def build_models(names: Sequence[str] = (), progress: Progress = silent) -> list
     inputs, corpus, builds = catalogue_inputs(), load_corpus(), []
     for name, kind in classes.items():
         progress(f"Preparing {name}")
-        model = kind(corpus)
+        model = (
+            Embedding(corpus, encoder or current_encoder()) if kind is Embedding else kind(corpus)
+        )
         lists = model.lists(progress)
+        if name not in COMPUTED_MODELS:
+            check_lists(name, lists, corpus.movie_ids)
         builds.append(save_build(name, lists, parameters=dict(model.parameters), inputs=inputs))
+    prepare_taste(progress)
     return builds

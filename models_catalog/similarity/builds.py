@@ -3,10 +3,17 @@
 from functools import lru_cache
 from typing import Any
 
+from django.db.models import Max
+
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
 from models_catalog.similarity.lists import Lists
-from models_catalog.similarity.registry import COMPUTED_MODELS
+from models_catalog.similarity.registry import (
+    DEFAULT_ENCODER,
+    EMBEDDING,
+    computed_models,
+    is_learned,
+)
 from models_catalog.storage import load_arrays, save_arrays
 
 PAPER_MODELS = ("tmdb", "cf-cosine", "cf-pearson", "tfidf")
@@ -47,7 +54,9 @@ def catalogue_inputs() -> dict[str, Any]:
 def how_to_get(name: str) -> str:
     if name in TMDB_MODELS:
         return f"Set TMDB_TOKEN and run `enrich tmdb`, or run `import_model {name} FILE`."
-    if name in COMPUTED_MODELS:
+    if is_learned(name):
+        return "Run `build_models learned` with --study SLUG or --labels FILE."
+    if name in computed_models():
         return f"Run `build_models {name}`."
     return f"Check the name, or run `import_model {name} FILE` for lists of your own."
 
@@ -57,6 +66,19 @@ def newest_build(name: str) -> Build:
     if build is None:
         raise InputError(f"There is no model named {name!r} yet. {how_to_get(name)}")
     return build
+
+
+def newest_builds() -> list[Build]:
+    """The newest build of every model, by name."""
+    usable = Build.objects.usable()
+    newest = usable.values("name").annotate(newest=Max("id")).values("newest")
+    return list(usable.filter(id__in=newest).order_by("name"))
+
+
+def current_encoder() -> str:
+    """The sentence encoder that the operator last chose."""
+    build = Build.objects.newest(EMBEDDING)
+    return build.parameters["encoder"] if build else DEFAULT_ENCODER
 
 
 def load_lists(build: Build) -> Lists:
@@ -77,10 +99,8 @@ def similar_movies(movie_id: int, name: str) -> list[tuple[Movie, float]]:
 
 def overlaps(name: str, lists: Lists) -> dict[str, float]:
     """`lists.overlap` with the newest build of every other model that covers a movie in common."""
-    newest = {
-        build.name: build for build in Build.objects.usable().exclude(name=name).order_by("id")
-    }
-    shares = {other: lists.overlap(load_lists(newest[other])) for other in sorted(newest)}
+    others = (build for build in newest_builds() if build.name != name)
+    shares = {build.name: lists.overlap(load_lists(build)) for build in others}
     return {other: share for other, share in shares.items() if share is not None}
 
 

@@ -57,7 +57,7 @@ class VectorModel(SimilarityModel):
 
 def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
+    return np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > 0)
 
 
 def best_positions(scores: NDArray[np.float32]) -> NDArray[np.intp]:

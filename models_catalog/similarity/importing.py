@@ -1,7 +1,6 @@
 """Adding a model from a file of its lists."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +12,9 @@ from models_catalog.models import Build, Movie
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.builds import TMDB_MODELS, catalogue_inputs, overlaps, save_build
 from models_catalog.similarity.lists import TOP, Lists
-from models_catalog.similarity.registry import COMPUTED_MODELS
+from models_catalog.similarity.registry import NAME, computed_models, is_learned
 from models_catalog.tables import Column, Kind, Table, read_table
 
-NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
 COLUMNS = [
     Column("movie_id", Kind.ID, required=False),
     Column("candidate_id", Kind.ID, ("similar_movie_id", "similar_id"), required=False),
@@ -112,7 +110,7 @@ def check_name(name: str) -> None:
             f"{name!r} cannot name a model. "
             "Use up to 50 lower-case letters, digits and hyphens, as in my-model."
         )
-    if name in COMPUTED_MODELS:
+    if name in computed_models() or is_learned(name):
         raise InputError(f"{name} is a model that `build_models` computes. Choose another name.")
 
 

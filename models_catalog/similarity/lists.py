@@ -43,6 +43,13 @@ class Lists:
         pairs = zip(self.candidates[row].tolist(), self.scores[row].tolist(), strict=True)
         return [pair for pair in pairs if pair[0] != NO_MOVIE]
 
+    def rows(self, movie_ids: ArrayLike) -> NDArray[np.int32]:
+        """The candidates of these movies, all `NO_MOVIE` for one that has no list."""
+        rows = positions_in(self.movie_ids, movie_ids)
+        candidates = np.full((len(rows), TOP), NO_MOVIE, np.int32)
+        candidates[rows >= 0] = self.candidates[rows[rows >= 0]]
+        return candidates
+
     def overlap(self, other: "Lists") -> float | None:
         """The share of these pairs that `other` holds too, where it has a list."""
         covered = other.lengths > 0

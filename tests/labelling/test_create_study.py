@@ -48,3 +48,17 @@ def test_bad_input_names_the_cause_and_creates_nothing(arguments, cause):
     with pytest.raises(CommandError, match=cause):
         call_command("create_study", *arguments)
     assert Study.objects.count() == 1
+
+
+def test_a_follow_up_takes_on_settings_and_models_but_no_answers(experimenter):
+    settings = {"title": "Pilot", "fixed_movies": [1, 2], "rewards": False, "task_quota": 4}
+    earlier = factories.make_study(
+        models=["alpha"], owner=experimenter, status="closed", **settings
+    )
+    factories.make_answers(earlier, "someone", 1, {2: "similar"})
+    call_command("create_study", "next", like="pilot", add="tfidf", participants=30)
+    study = Study.objects.named("next")
+    assert {name: getattr(study, name) for name in settings} == settings
+    assert (study.owner, study.status, study.target_participants) == (experimenter, "open", 30)
+    assert [build.name for build in study.builds] == ["alpha", "tfidf"]
+    assert not study.participants.exists()

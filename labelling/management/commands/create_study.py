@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from labelling.models import Status
+from labelling.management.options import name_list
+from labelling.models import Status, Study
 from models_catalog.command import LabCommand
 
 
@@ -11,23 +12,32 @@ class Command(LabCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="the study's name in links, such as spring-pilot")
         parser.add_argument("--models", default="", help="a,b,… (default: the paper's models)")
+        parser.add_argument("--add", default="", metavar="MODELS", help="a,b,… besides those")
+        parser.add_argument(
+            "--like", metavar="EARLIER", help="take on this study's settings, owner and models"
+        )
         parser.add_argument(
             "--participants", type=int, metavar="N", help="the size at which the verdict is final"
         )
         parser.add_argument("--tasks", type=int, metavar="N", help="tasks per participant")
 
     def handle(self, *args: Any, slug: str, models: str, **options: Any) -> None:
-        from labelling.studies import choose_builds, coverage, create_study
-        from models_catalog.similarity.builds import PAPER_MODELS, how_to_get
+        from labelling.studies import choose_builds, coverage, create_study, settings_of
+        from models_catalog.similarity.builds import PAPER_MODELS, how_to_get, newest_build
 
-        names = [name.strip() for name in models.split(",") if name.strip()]
-        study = create_study(
-            slug,
-            choose_builds(names),
-            status=Status.OPEN,
-            target_participants=options["participants"],
-            task_quota=options["tasks"],
-        )
+        names, settings = name_list(models), {}
+        if options["like"]:
+            earlier = Study.objects.named(options["like"])
+            names = names or [build.name for build in earlier.builds]
+            settings = settings_of(earlier) | {"owner": earlier.owner}
+        for option, setting in {
+            "participants": "target_participants",
+            "tasks": "task_quota",
+        }.items():
+            if options[option] is not None:
+                settings[setting] = options[option]
+        builds = [*choose_builds(names), *map(newest_build, name_list(options["add"]))]
+        study = create_study(slug, builds, status=Status.OPEN, **settings)
         compared = [build.name for build in study.builds]
         self.stdout.write(f"Study {slug} is open at {study.get_absolute_url()}")
         self.stdout.write(f"It compares {', '.join(compared)}. {coverage(study)}")

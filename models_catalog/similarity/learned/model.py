@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.learned.fitting import (
@@ -47,7 +47,10 @@ class Weights:
         with threadpool_limits(1):
             whole, *folds = (
                 Fit.to(table[rows], similar[rows], signed, least_spread)
-                for rows in (slice(None), *training_rows(movie_ids, candidate_ids, seed))
+                for rows in (
+                    np.ones(len(table), bool),
+                    *training_rows(movie_ids, candidate_ids, seed),
+                )
             )
         return cls(names, whole, folds, seed)
 
@@ -106,5 +109,5 @@ def _varies(values: Array) -> bool:
 
 
 def _table(signals: dict[str, Array], names: list[str]) -> Array:
-    # The slice keeps the shape right when no signal is of use.
+    # Picking columns keeps the shape right when there are no names.
     return np.column_stack(list(signals.values()))[:, [list(signals).index(n) for n in names]]

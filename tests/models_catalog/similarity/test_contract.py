@@ -1,4 +1,4 @@
-"""What holds for every computed model."""
+"""What holds for every computed model but the embedding, which reads meaning into any title."""
 
 import json
 
@@ -7,7 +7,7 @@ import pytest
 
 from models_catalog.similarity.interface import ScoresPairs
 from models_catalog.similarity.lists import NO_MOVIE, TOP
-from models_catalog.similarity.registry import COMPUTED_MODELS, model_class
+from models_catalog.similarity.registry import COMPUTED_MODELS, EMBEDDING, model_class
 from tests.models_catalog.similarity.reference import corpus_of, movie_id
 
 MOVIES, KINDS = 150, 3
@@ -31,7 +31,7 @@ def corpus():
     return corpus_of(np.column_stack([table, np.full(200, np.nan)]), [*movies, {}])
 
 
-@pytest.fixture(scope="module", params=COMPUTED_MODELS)
+@pytest.fixture(scope="module", params=sorted(COMPUTED_MODELS.keys() - {EMBEDDING}))
 def model(request, corpus):
     return model_class(request.param)(corpus)
 

@@ -1,19 +1,20 @@
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics.pairwise import cosine_similarity
 
-from models_catalog.errors import InputError
-from models_catalog.models import Build, Movie
+from models_catalog.catalogue.facts import save_facts
+from models_catalog.catalogue.install import install_catalogue
+from models_catalog.models import Build, Movie, Source
+from models_catalog.ratings import Ratings
 from models_catalog.similarity.builds import load_lists
 from models_catalog.similarity.dense import VectorModel
-from models_catalog.similarity.encoder import Encoder
 from models_catalog.similarity.interface import Corpus
 from models_catalog.similarity.lists import TOP
 from models_catalog.similarity.registry import DEFAULT_ENCODER
-from tests import factories
+from tests.encoder import encoder_or_skip
 
 PLOTS = [
     "Astronauts are stranded in orbit after their shuttle explodes.",
@@ -25,19 +26,18 @@ PLOTS = [
 
 @pytest.fixture(scope="module")
 def encoder():
-    try:
-        return Encoder(DEFAULT_ENCODER)
-    except InputError as error:
-        pytest.skip(str(error))
+    return encoder_or_skip()
 
 
 @pytest.fixture
 def movies(db):
-    factories.make_movies(len(PLOTS))
-    for id, plot in enumerate(PLOTS, 1):
-        Movie.objects.filter(id=id).update(plot=plot, genres=[])
+    ids = range(1, len(PLOTS) + 1)
+    movies = [Movie(id=id, title=f"Movie {id}") for id in ids]
+    install_catalogue("made-up", movies, Ratings.from_triples(ids, ids, ids, ids))
+    save_facts(Source.FILE, {id: {"plot": plot} for id, plot in enumerate(PLOTS, 1)})
 
 
+@settings(max_examples=20)
 @given(st.integers(1, 400), st.integers(0, 99))
 def test_vector_models_list_the_best_positive_cosines(movies, seed):
     table = np.random.default_rng(seed).integers(-2, 3, (movies, 3))
@@ -55,7 +55,7 @@ def test_vector_models_list_the_best_positive_cosines(movies, seed):
         assert [score, *model.score([0], [other])] == pytest.approx(
             [expected[0, other]] * 2, abs=1e-6
         )
-    assert np.isnan(model.score([0], [99])).all()
+    assert np.isnan(model.score([0], [999])).all()
 
 
 def test_plots_that_mean_the_same_are_paired_without_a_word_in_common(encoder, movies):

@@ -1,0 +1,78 @@
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING, Any
+
+from labelling.management.options import add_label_options, load_labels
+from models_catalog.command import LabCommand
+from models_catalog.errors import InputError
+from models_catalog.models import Build
+from models_catalog.progress import Progress, terminal_progress
+
+if TYPE_CHECKING:
+    from labelling.evaluation.labels import Labels
+
+
+class Command(LabCommand):
+    help = "Compute each movie's most similar movies, by default with the paper's models."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "names",
+            nargs="*",
+            metavar="NAME",
+            help="cf-cosine, cf-pearson, cf-pearson-shrunk, tfidf, embedding, learned or a plug-in",
+        )
+        add_label_options(parser)
+        parser.add_argument(
+            "--encoder",
+            default="",
+            metavar="MODEL",
+            help="for the embedding: an ONNX model on Hugging Face, or its folder",
+        )
+        parser.add_argument(
+            "--no-embedding", action="store_true", help="train learned without the embedding"
+        )
+        parser.add_argument(
+            "--with-tmdb",
+            action="store_true",
+            help="train learned on what came from TMDb too, if you have TMDb's permission",
+        )
+
+    def handle(self, *, names: list[str], **options: Any) -> None:
+        from models_catalog.similarity.building import build_models
+        from models_catalog.similarity.builds import how_to_get
+        from models_catalog.similarity.registry import LEARNED
+
+        others = [name for name in names if name != LEARNED]
+        if LEARNED not in names and (options["labels"] or options["study"]):
+            raise InputError("Only learned is trained on labels. Run `build_models learned …`.")
+        with terminal_progress() as progress:
+            if others != names:
+                labels = load_labels(options["labels"], options["study"], progress)
+            builds = []
+            if others or not names:
+                builds = build_models(others, progress, encoder=options["encoder"])
+            lines = [_built(build) for build in builds]
+            if others != names:
+                lines += _train(labels, progress, options)
+        self.stdout.write("\n".join(lines))
+        if not names and Build.objects.newest("tmdb") is None:
+            self.stdout.write(f"The paper's fourth model, tmdb, is absent. {how_to_get('tmdb')}")
+
+
+def _train(labels: "Labels", progress: Progress, options: dict[str, Any]) -> list[str]:
+    from labelling.evaluation.text import training_text
+    from labelling.evaluation.training import train_learned
+
+    build = train_learned(
+        labels,
+        progress,
+        embedding=not options["no_embedding"],
+        encoder=options["encoder"],
+        with_tmdb=options["with_tmdb"],
+    )
+    return [_built(build), training_text(build)]
+
+
+def _built(build: Build) -> str:
+    movies = build.inputs["movies"]
+    return f"Built {build.name}: {build.coverage:,} of {movies:,} movies have a list."
