@@ -5,5 +5,8 @@ urlpatterns = [
     path("", include("frontend.views.play")),
     path("", include("frontend.views.account")),
     path("", include("frontend.views.ending")),
+    path("", include("frontend.views.for_you")),
     path("", include("frontend.views.staff_sign_in")),
+    path("", include("frontend.views.scoreboard")),
+    path("", include("frontend.views.export")),
 ]

@@ -2,4 +2,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("labelling.api.play")),
+    path("", include("labelling.api.taste")),
+    path("", include("labelling.api.scoreboard")),
+    path("", include("labelling.api.export")),
 ]
