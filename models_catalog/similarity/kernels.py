@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from models_catalog.similarity.lists import TOP
 
 LANES = 8
+ROWS_AHEAD = 6
 # Scores are rounded to twelve decimals, so that floating-point noise decides no tie.
 RESOLUTION = 1e12
 EPSILON = float(np.finfo(np.float64).eps)
@@ -55,6 +56,21 @@ def cell_adder(*powers: int) -> Any:
         return types.void(cells, types.intp, weights, cells.dtype), generate
 
     return intrinsic(add)
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask the CPU to start loading `array[index]`. Any index is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        read, keep_near, is_data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[read.type] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, read, keep_near, is_data])
+
+    return types.void(array, types.intp), generate
 
 
 add_products = cell_adder(1, 1, 1, 1, 1, 1, 1, 1)
@@ -119,6 +135,13 @@ def add_tile(
     """Sum a tile of movies against all earlier ones. `entries` point at the tile's values."""
     for at in range(len(entries)):
         entry, row = entries[at], rows[at]
+        # Rows lie far apart in memory, and most are too short for the CPU to see them coming.
+        soon = min(at + ROWS_AHEAD, len(rows) - 1)
+        for offset in (0, 32, 64):
+            prefetch(columns, starts[rows[soon]] + offset)
+            prefetch(values, starts[rows[soon]] + offset)
+        prefetch(columns, entries[soon])
+        prefetch(values, entries[soon])
         # Unsigned indices spare numba's check for negative ones.
         first, last = uint64(starts[row]), uint64(entry)
         if correlate:
@@ -148,9 +171,20 @@ def rank_tile(
     bars: Array,
 ) -> None:
     """Offer each pair to both its lists. A bar is the squared score that a list asks for."""
-    lanes = uint64(end - first)
+    least_bar = least_square = np.inf
+    for movie in range(uint64(first), uint64(end)):
+        least_bar, least_square = min(least_bar, bars[movie]), min(least_square, squares[movie])
     for other in range(uint64(end)):
-        for lane in range(lanes):
+        # Most cells can be passed over on one test of their best case.
+        if correlate:
+            promising = cells[other, 0] > 1
+        else:
+            peak = cells[other, 0]
+            for lane in range(1, LANES):
+                peak = max(peak, cells[other, lane])
+            least = min(least_bar, bars[other]) * (least_square * squares[other])
+            promising = np.float64(peak) * np.float64(peak) > least
+        for lane in range(uint64((end - first) * promising)):
             movie = uint64(first) + lane
             if correlate:
                 product, spread, shared = correlation_terms(cells, other)
