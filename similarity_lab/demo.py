@@ -1,6 +1,7 @@
 """Everything `demo` sets up. Each step is skipped once done, so a second run keeps the data."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -34,7 +35,9 @@ def set_up_demo(movielens: str | None, metadata: Path | None, progress: Progress
     if not (study.purged or Study.objects.filter(slug=SIMULATED).exists()):
         from labelling.simulation import fill_simulated_study
 
-        fill_simulated_study(SIMULATED, study.builds, progress=progress)
+        # In a tiny catalogue the models' lists are too alike to simulate. The game still works.
+        with suppress(InputError):
+            fill_simulated_study(SIMULATED, study.builds, progress=progress)
     return notes + _describe(study)
 
 

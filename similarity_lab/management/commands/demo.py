@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from labelling.models import Study
 from models_catalog.progress import terminal_progress
 from similarity_lab.management.commands import serve
 
@@ -20,8 +21,8 @@ class Command(serve.Command):
         with terminal_progress() as progress:
             notes = set_up_demo(options["movielens"], options["metadata"], progress)
         self.stdout.write("\n".join([*notes, ""]))
-        return {
-            "Participant link": f"{url}/s/{DEMO}/",
-            "Scoreboard": f"{url}/console/studies/{DEMO}/scoreboard/",
-            "Simulated study": f"{url}/console/studies/{SIMULATED}/scoreboard/",
-        }
+        links = {"Participant link": f"{url}/s/{DEMO}/"}
+        for name, slug in {"Scoreboard": DEMO, "Simulated study": SIMULATED}.items():
+            if Study.objects.filter(slug=slug).exists():
+                links[name] = f"{url}/console/studies/{slug}/scoreboard/"
+        return links

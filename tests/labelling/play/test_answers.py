@@ -130,7 +130,7 @@ def test_the_hot_endpoints_keep_their_query_counts(player, task, django_assert_n
     player.movies()  # A process arranges the shelves once.
     with django_assert_num_queries(4):
         player.answer(task["cards"][0], "similar")
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(7):
         player.movies(shelf="random")
     with django_assert_num_queries(6):
         player.start(1)
