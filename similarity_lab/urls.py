@@ -1,7 +1,7 @@
-from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from labelling import admin
 from similarity_lab.health import healthz
 
 urlpatterns = [

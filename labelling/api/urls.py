@@ -5,4 +5,5 @@ urlpatterns = [
     path("", include("labelling.api.taste")),
     path("", include("labelling.api.scoreboard")),
     path("", include("labelling.api.export")),
+    path("", include("labelling.api.studies")),
 ]

@@ -1,0 +1,95 @@
+"""Building and uploading models, and comparing their lists."""
+
+from collections import Counter
+
+from django import forms
+from django.http import HttpResponse, JsonResponse
+from django.urls import path
+
+from frontend.views.console.access import (
+    StaffRequest,
+    action,
+    admin_page,
+    launch,
+    show,
+    staff_page,
+    submitted,
+)
+from labelling.running.jobs import require_own_name, upload_model
+from labelling.running.movie_set import line_for
+from labelling.running.offer import newest_builds
+from models_catalog.jobs import kinds
+from models_catalog.jobs.control import CATALOGUE
+from models_catalog.models import Movie
+from models_catalog.search import MAX_SEARCH_LENGTH, search_movies
+from models_catalog.similarity.builds import PAPER_MODELS, load_lists
+from models_catalog.similarity.registry import COMPUTED_MODELS
+
+
+@staff_page
+def models(request: StaffRequest) -> HttpResponse:
+    return show(
+        request,
+        "models",
+        builds=newest_builds(),
+        movies=Movie.objects.count(),
+        computed={name: name in PAPER_MODELS for name in COMPUTED_MODELS},
+    )
+
+
+@admin_page
+@action("models")
+def build(request: StaffRequest) -> None:
+    known = forms.MultipleChoiceField(choices=[(name, name) for name in COMPUTED_MODELS])
+    names = submitted(request, models=known)["models"]
+    launch(request, kinds.build, f"Build {', '.join(names)}"[:200], lock=CATALOGUE, names=names)
+
+
+@staff_page
+@action("models")
+def upload(request: StaffRequest) -> None:
+    given = submitted(request, name=forms.SlugField(max_length=50), file=forms.FileField())
+    name = given["name"].lower()
+    require_own_name(request.user, name)
+    arguments = {"upload": given["file"], "user_id": request.user.id, "name": name}
+    launch(request, upload_model, f"Import {name}", lock=f"model {name}", **arguments)
+
+
+@staff_page
+def compare(request: StaffRequest) -> HttpResponse:
+    asked = request.GET.get("movie", "")
+    if asked.isdecimal():
+        movie = Movie.objects.filter(id=int(asked[:10])).first()
+    elif request.GET.get("q"):
+        movie = next(iter(_search(request)), None)
+    else:
+        movie = Movie.objects.order_by("-rating_count", "id").first()
+    lists = {build: load_lists(build).of(movie.id) for build in newest_builds()} if movie else {}
+    proposers = Counter(id for pairs in lists.values() for id, _ in pairs)
+    movies = Movie.objects.in_bulk(proposers)
+    columns = {
+        build: [(movies[id], score, proposers[id]) for id, score in pairs]
+        for build, pairs in lists.items()
+    }
+    return show(request, "compare", movie=movie, columns=columns)
+
+
+@staff_page
+def find_movies(request: StaffRequest) -> HttpResponse:
+    found = [{"id": m.id, "name": str(m), "line": line_for(m)} for m in _search(request)]
+    return JsonResponse({"results": found})
+
+
+def _search(request: StaffRequest) -> list[Movie]:
+    ids = search_movies(request.GET.get("q", "")[:MAX_SEARCH_LENGTH], limit=6)
+    movies = Movie.objects.in_bulk(ids)
+    return [movies[id] for id in ids]
+
+
+urlpatterns = [
+    path("models/", models, name="models"),
+    path("models/build/", build, name="build-models"),
+    path("models/upload/", upload, name="upload-model"),
+    path("models/compare/", compare, name="compare"),
+    path("movies/", find_movies, name="find-movies"),
+]

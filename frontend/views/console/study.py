@@ -1,0 +1,88 @@
+"""A study's overview, and what can be done from it."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
+from labelling.models import Status, Study
+from labelling.play.accounts import MAX_BATCH, create_accounts
+from labelling.play.preview import create_preview
+from labelling.running.changes import delete_study, is_frozen, set_status
+from labelling.running.jobs import upload_labels
+from labelling.studies import coverage
+
+
+def study_link(request: StaffRequest, study: Study) -> str:
+    """The link to hand out, with the placeholder that the recruiting platform fills in."""
+    site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    link = site + study.get_absolute_url()
+    if not study.id_parameter:
+        return link
+    on_sona = "sona" in f"{study.id_parameter} {study.completion}".lower()
+    on_sona |= study.id_parameter.lower() == "survey_code" or "survey_code=" in study.completion
+    return f"{link}?{study.id_parameter}={'%SURVEY_CODE%' if on_sona else '{{%PROLIFIC_PID%}}'}"
+
+
+@staff_page
+def overview(request: StaffRequest, study: Study) -> HttpResponse:
+    return show(
+        request,
+        "study",
+        study=study,
+        link=study_link(request, study),
+        is_public=bool(settings.PUBLIC_URL),
+        coverage=None if study.purged else coverage(study),
+        frozen=is_frozen(study),
+        max_batch=MAX_BATCH,
+    )
+
+
+@staff_page
+@action("console-study")
+def change_status(request: StaffRequest, study: Study) -> None:
+    set_status(study, submitted(request, status=forms.ChoiceField(choices=Status))["status"])
+    messages.success(request, f"The study is {study.status}.")
+
+
+@staff_page
+@action("console-study")
+def preview(request: StaffRequest, study: Study) -> HttpResponse:
+    return redirect(create_preview(study))
+
+
+@staff_page
+@action("console-study")
+def accounts(request: StaffRequest, study: Study) -> HttpResponse:
+    table = create_accounts(study, submitted(request, count=forms.IntegerField())["count"])
+    name = {"Content-Disposition": f'attachment; filename="{study.slug}-accounts.csv"'}
+    return HttpResponse(table, content_type="text/csv", headers=name)
+
+
+@staff_page
+@action("console-study")
+def labels(request: StaffRequest, study: Study) -> None:
+    file = submitted(request, file=forms.FileField())["file"]
+    arguments = {"upload": file, "user_id": request.user.id, "slug": study.slug}
+    launch(request, upload_labels, "Import labels", lock=f"study {study.id}", **arguments)
+
+
+@staff_page
+@action("console-study")
+def delete(request: StaffRequest, study: Study) -> HttpResponse:
+    delete_study(study)
+    messages.success(request, f"Deleted {study.slug}.")
+    return redirect("console")
+
+
+urlpatterns = [
+    path("studies/<slug:slug>/", overview, name="console-study"),
+    path("studies/<slug:slug>/status/", change_status, name="study-status"),
+    path("studies/<slug:slug>/preview/", preview, name="study-preview"),
+    path("studies/<slug:slug>/accounts/", accounts, name="study-accounts"),
+    path("studies/<slug:slug>/labels/", labels, name="study-labels"),
+    path("studies/<slug:slug>/delete/", delete, name="study-delete"),
+]

@@ -1,0 +1,96 @@
+"""The form that creates and edits a study."""
+
+from typing import Any
+
+from django import forms
+
+from labelling.models import Study
+from labelling.running.changes import is_frozen
+from labelling.running.movie_set import read_movie_set, write_movie_set
+from labelling.running.offer import newest_builds
+from models_catalog.errors import InputError
+from models_catalog.similarity.builds import PAPER_MODELS
+
+# Each of the study's own fields, with its label and its help.
+WORDING = {
+    "slug": (
+        "Name in links",
+        "Letters, digits and hyphens, such as spring-pilot. It cannot change.",
+    ),
+    "title": ("Title", "What participants see."),
+    "task_quota": ("Tasks per participant", "A task is one chosen movie and its candidates."),
+    "minutes": ("Time block in minutes", "With a quota too, whichever ends first counts."),
+    "target_participants": (
+        "Planned participants",
+        "The verdict is provisional until then. Settle it before you look at results.",
+    ),
+    "answer_goal": ("Shared goal in answers", "Everyone sees the progress towards it."),
+    "id_parameter": ("Id parameter", "PROLIFIC_PID for Prolific, survey_code for SONA."),
+    "completion": ("Completion URL or code", "In a URL, {id} or SONA's XXXX becomes their id."),
+    "consent_text": ("Consent text", "Participants agree to this before anything is stored."),
+    "survey_statements": ("Survey statements", "One a line, each rated on five points."),
+    "survey_question": ("Free-text question", "Leave both survey fields empty for no survey."),
+    "listed": ("List on the home page", "Anyone who finds the site can then join."),
+    "rewards": ("Game rewards", "Points, streaks, the leaderboard and how the crowd answered."),
+    "recommendations": ("Personal recommendations", "Participants get movie picks of their own."),
+    "full_details": ("Fuller movie details", "Cards show the whole plot, genres and people."),
+    "attention_cards": (
+        "Attention cards",
+        "One card a task names the answer to give. Never scored.",
+    ),
+}
+
+
+class StudyForm(forms.ModelForm):
+    builds = forms.TypedMultipleChoiceField(
+        coerce=int, error_messages={"required": "Choose at least one model."}
+    )
+    movies = forms.CharField(
+        label="Fixed set of movies",
+        required=False,
+        max_length=200_000,
+        widget=forms.Textarea({"rows": 5, "placeholder": "Toy Story (1995)\nHeat\n260, 296"}),
+        help_text="One title a line, or MovieLens ids. Empty offers the whole catalogue.",
+    )
+
+    class Meta:
+        model = Study
+        fields = list(WORDING)
+        labels = {name: label for name, (label, _) in WORDING.items()}
+        help_texts = {name: text for name, (_, text) in WORDING.items()}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        study = self.instance
+        pinned = study.builds if study.pk else []
+        self.frozen = bool(study.pk) and is_frozen(study)
+        offered = [] if self.frozen else newest_builds()
+        self.offered = {build.id: build for build in [*pinned, *offered]}
+        chosen = pinned or [build for build in offered if build.name in PAPER_MODELS]
+        self.initial["builds"] = [build.id for build in chosen]
+        self.initial["movies"] = write_movie_set(study.fixed_movies)
+        builds = self.fields["builds"]
+        assert isinstance(builds, forms.ChoiceField)
+        builds.choices = [(id, build.name) for id, build in self.offered.items()]
+        builds.disabled = self.fields["movies"].disabled = self.frozen
+        self.fields["slug"].disabled = bool(study.pk)
+
+    @property
+    def model_choices(self) -> list[tuple[Any, bool]]:
+        chosen = set(map(str, self["builds"].value() or []))
+        return [(build, str(id) in chosen) for id, build in self.offered.items()]
+
+    def clean_movies(self) -> list[int]:
+        if self.frozen:
+            return list(self.instance.fixed_movies)
+        try:
+            return read_movie_set(self.cleaned_data["movies"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def choices_made(self) -> dict[str, Any]:
+        """Arguments for `create_study` and `change_study`."""
+        values = dict(self.cleaned_data)
+        values["builds"] = [self.offered[id] for id in values["builds"]]
+        values["fixed_movies"] = values.pop("movies")
+        return values

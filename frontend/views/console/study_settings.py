@@ -1,0 +1,36 @@
+"""Creating a study, and changing its settings."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from frontend.views.console.access import StaffRequest, show, staff_page
+from frontend.views.console.study_form import StudyForm
+from labelling.models import Study
+from labelling.running.changes import change_study
+from labelling.studies import create_study
+from models_catalog.errors import InputError
+
+
+@staff_page
+def study_settings(request: StaffRequest, study: Study | None = None) -> HttpResponse:
+    form = StudyForm(request.POST or None, instance=study)
+    if form.is_valid():
+        try:
+            if study:
+                change_study(study, **form.choices_made())
+            else:
+                study = create_study(owner=request.user, **form.choices_made())
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, "Saved.")
+            return redirect("console-study", study.slug)
+    return show(request, "study_settings", form=form, study=study)
+
+
+urlpatterns = [
+    path("new-study/", study_settings, name="new-study"),
+    path("studies/<slug:slug>/settings/", study_settings, name="study-settings"),
+]

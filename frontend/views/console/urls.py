@@ -1,0 +1,14 @@
+from django.urls import include, path
+
+PAGES = [
+    "home",
+    "catalogue",
+    "models",
+    "study",
+    "study_settings",
+    "participants",
+    "jobs",
+    "account",
+]
+
+urlpatterns = [path("console/", include(f"frontend.views.console.{page}")) for page in PAGES]

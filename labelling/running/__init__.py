@@ -1,0 +1,1 @@
+"""What experimenters do to run a study."""

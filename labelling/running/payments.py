@@ -1,0 +1,48 @@
+"""Who took part and how far they got. The only place where platform ids are read out."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Count, Q
+
+from labelling.models import Origin, Participant, Study
+from labelling.spreadsheet import FORMULA
+
+
+class Payment(NamedTuple):
+    platform_id: str
+    username: str
+    status: str
+    tasks: int
+    joined_at: datetime | None
+    completed_at: datetime | None
+    exclusion_reason: str
+
+
+def payments(study: Study) -> Iterator[Payment]:
+    people = study.participants.filter(origin=Origin.ACCOUNT).exclude(consented_at=None)
+    for p in people.annotate(done=Count("tasks", filter=Q(tasks__complete=True))).order_by("id"):
+        times = p.consented_at, p.completed_at
+        yield Payment(p.platform_id, p.username, _status(p), p.done, *times, p.exclusion_reason)
+
+
+def payments_csv(study: Study) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([Payment._fields, *(map(_cell, row) for row in payments(study))])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _status(participant: Participant) -> str:
+    if participant.completed_at:
+        return "completed"
+    return "withdrew" if participant.withdrawn_at else "unfinished"
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds")
+    return re.sub(FORMULA, r"\1'\2", value) if isinstance(value, str) else value

@@ -1,0 +1,32 @@
+"""The catalogue's jobs. Each imports its use case when it runs, so that pages stay light."""
+
+from pathlib import Path
+
+from models_catalog.progress import Progress
+
+
+def import_release(
+    progress: Progress, release: str = "", path: Path | None = None, file_name: str | None = None
+) -> object:
+    from models_catalog.catalogue.movielens import import_movielens
+
+    return import_movielens(str(path or release), progress, name=file_name)
+
+
+def import_facts(progress: Progress, path: Path, file_name: str) -> object:
+    from models_catalog.catalogue.metadata import import_metadata
+
+    return import_metadata(path, progress, name=file_name)
+
+
+def enrich(progress: Progress, source: str, refresh: bool) -> object:
+    from models_catalog.sources.enrich import enrich_omdb, enrich_tmdb
+
+    return {"tmdb": enrich_tmdb, "omdb": enrich_omdb}[source](progress, refresh=refresh)
+
+
+def build(progress: Progress, names: list[str]) -> str:
+    from models_catalog.similarity.building import build_models
+
+    builds = build_models(names, progress)
+    return "\n".join(f"Built {b.name}, with lists for {b.coverage:,} movies." for b in builds)
