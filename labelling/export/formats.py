@@ -5,12 +5,9 @@ from pathlib import Path
 import polars as pl
 
 from labelling.export.tables import ROWS_PER_BATCH, Tables
+from labelling.spreadsheet import CONVERTED, FORMULA
 
 ISO_TIME = "%Y-%m-%dT%H:%M:%S%.3fZ"
-# Where Excel splits at semicolons or tabs, a formula may also start in the middle of our cell.
-FORMULA = r'(^|[;\t\r\n])([\s"]*[=+\-@＝＋－＠]|^[\t\r])'
-# Titles such as 11:14, 9/11 and 007, which Excel would turn into a time, a date or 7.
-CONVERTED = r"^(0\d+|\d{12,}|\d+([-/:.,eE]\d+)+|\d+%)$"
 
 
 def write_csv(tables: Tables, name: str, path: Path) -> None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from labelling.export.contents import Contents, reveals_list
 from labelling.models import Study
+from labelling.results.wording import CAVEATS
 from models_catalog.models import Build, Catalogue
 
 WORD = re.compile(r"\w+")
@@ -46,11 +47,7 @@ class Source:
     @property
     def caveat(self) -> str:
         """The same in sentences; empty for a real study."""
-        sentences = {
-            "simulated": "Simulated study: no person gave these answers.",
-            "sample": "Bundled sample: the models rest on simulated ratings.",
-        }
-        return " ".join(sentences[mark] for mark in self.marks)
+        return " ".join(CAVEATS[mark] for mark in self.marks)
 
     def redact(self, text: str) -> str:
         """People paste their Prolific id into comments, and experimenters into their reasons."""

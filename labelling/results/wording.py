@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from labelling.results.shapes import Report
 
 UNKNOWN = "–"
+CAVEATS = {
+    "simulated": "Simulated study: no person gave these answers.",
+    "sample": "Bundled sample: the models rest on simulated ratings.",
+}
 PROVISIONAL = (
     "Provisional until the study closes or reaches its preset size. "
     "Stopping as soon as a result looks good names false winners."
@@ -40,8 +44,8 @@ def notes(report: Report) -> list[str]:
     excluded, imported, unproposed = report["excluded"], report["imported"], report["unproposed"]
     reasons = "; ".join(f"{row['reason']} ({row['participants']})" for row in excluded["reasons"])
     candidates = [
-        (report["study"]["simulated"], "Simulated study: no person gave these answers."),
-        (report["study"]["sample"], "Bundled sample: the models rest on simulated ratings."),
+        (report["study"]["simulated"], CAVEATS["simulated"]),
+        (report["study"]["sample"], CAVEATS["sample"]),
         (
             excluded["participants"],
             f"Excluded: {counted(excluded['participants'], 'participant')} "

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 import numpy as np
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from models_catalog.models import Catalogue, Movie
 from models_catalog.search import fold

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from django.db.models import Q
 from django.utils import timezone
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from models_catalog.catalogue.store import load_ratings
 from models_catalog.errors import InputError
