@@ -88,7 +88,7 @@ def model_notes(result: Evaluation) -> list[str]:
     for model in result["models"]:
         parts = [model["note"]] if model["note"] else []
         if model["cross_validated"] and model["scored_share"]:
-            parts.append("Cross-validated: each movie is scored by weights trained without it.")
+            parts.append("Each movie is scored by weights trained without it.")
         if model["scored_share"] not in (None, 1):
             parts.append(
                 f"It scores {percent(model['scored_share'])} of the pairs; the rest rank last."
@@ -135,7 +135,8 @@ def fields_grid(training: Training) -> Grid:
 def _figure(value: float | None, interval: Interval) -> str:
     if value is None:
         return UNKNOWN
-    return f"{value:.3f}" + (f" ({interval[0]:.3f}–{interval[1]:.3f})" if interval else "")
+    bounds = f"{interval[0]:.3f}–{interval[1]:.3f}" if interval else "too little data"
+    return f"{value:.3f} ({bounds})"
 
 
 def _lead(value: float, interval: Interval) -> str:

@@ -1,5 +1,6 @@
 from labelling.models.access import Token, Upload
 from labelling.models.attempts import Attempts
+from labelling.models.benches import Bench
 from labelling.models.participants import Origin, Participant
 from labelling.models.studies import Status, Study, StudyModel
 from labelling.models.tasks import Answer, Card, Deck, Task, Via
@@ -8,6 +9,7 @@ from labelling.models.taste import MovieRating, WatchlistEntry
 __all__ = [
     "Answer",
     "Attempts",
+    "Bench",
     "Card",
     "Deck",
     "MovieRating",

@@ -16,7 +16,7 @@ from models_catalog.errors import InputError
 from models_catalog.progress import Progress, silent
 from models_catalog.storage import data_path
 
-CACHE = "embedding-cache.sqlite3"
+EMBEDDING_CACHE = "embedding-cache.sqlite3"
 MOST_TOKENS = 256
 BATCH = 16
 
@@ -41,7 +41,7 @@ class Encoder:
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> NDArray[np.float32]:
         """A row for each text. Vectors are kept by model and text, so none is computed twice."""
         keys = {text: hashlib.sha256((self.digest + text).encode()).digest() for text in texts}
-        with closing(sqlite3.connect(data_path(CACHE), timeout=60)) as cache:
+        with closing(sqlite3.connect(data_path(EMBEDDING_CACHE), timeout=60)) as cache:
             cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
             kept = {key for (key,) in cache.execute("SELECT key FROM vectors")}
             # Texts of like length share a batch, which saves padding.

@@ -42,17 +42,16 @@ class Command(LabCommand):
         from models_catalog.similarity.builds import how_to_get
         from models_catalog.similarity.registry import LEARNED
 
-        others = [name for name in names if name != LEARNED]
-        if LEARNED not in names and (options["labels"] or options["study"]):
+        others, trains = [name for name in names if name != LEARNED], LEARNED in names
+        if not trains and (options["labels"] or options["study"]):
             raise InputError("Only learned is trained on labels. Run `build_models learned …`.")
         with terminal_progress() as progress:
-            if others != names:
-                labels = load_labels(options["labels"], options["study"], progress)
-            builds = []
-            if others or not names:
-                builds = build_models(others, progress, encoder=options["encoder"])
-            lines = [_built(build) for build in builds]
-            if others != names:
+            # Read first, so that a faulty file stops the command before anything is built.
+            labels = load_labels(options["labels"], options["study"], progress) if trains else None
+            lines: list[str] = []
+            if others or not trains:
+                lines += map(_built, build_models(others, progress, encoder=options["encoder"]))
+            if labels:
                 lines += _train(labels, progress, options)
         self.stdout.write("\n".join(lines))
         if not names and Build.objects.newest("tmdb") is None:

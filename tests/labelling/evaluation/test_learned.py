@@ -11,7 +11,9 @@ from labelling.models import Study
 from labelling.play.preview import create_preview
 from labelling.studies import create_study
 from models_catalog.catalogue.facts import forget_facts, save_facts
-from models_catalog.models import Build, Source
+from models_catalog.catalogue.install import install_catalogue
+from models_catalog.models import Build, Movie, Source
+from models_catalog.ratings import Ratings
 from models_catalog.similarity.building import load_corpus
 from models_catalog.similarity.builds import load_lists
 from models_catalog.similarity.learned.fitting import PENALTY, Fit, fold_of, training_rows
@@ -20,11 +22,13 @@ from tests import factories
 from tests.encoder import encoder_or_skip
 from tests.labelling.evaluation.world import (
     IDS,
+    answer_all,
     director,
     directors,
     evaluate,
     judged_pairs,
     run,
+    without_encoder,
     write_pairs,
 )
 
@@ -37,14 +41,6 @@ def file(world, tmp_path):
 def train(*arguments):
     printed = run("build_models", "learned", "--no-embedding", *arguments)
     return Build.objects.latest("id"), printed
-
-
-def answer_all(study, pairs):
-    for movie in {movie for movie, _ in pairs}:
-        answers = {
-            b: "similar" if yes else "not_similar" for (a, b), yes in pairs.items() if a == movie
-        }
-        factories.make_answers(study, "someone", movie, answers)
 
 
 def test_the_fit_is_scikit_learns_until_a_likeness_would_count_against_a_pair():
@@ -130,8 +126,7 @@ def test_it_uses_the_embedding_where_it_can(file):
 
 
 def test_it_trains_without_an_encoder_that_is_gone_and_says_so(file, tmp_path):
-    gone = factories.make_build("embedding", {1: [2]})
-    Build.objects.filter(id=gone.id).update(parameters={"encoder": str(tmp_path)})
+    without_encoder(tmp_path)
     assert "Trained without the embedding" in run("build_models", "learned", "--labels", file)
 
 
@@ -168,6 +163,14 @@ def test_a_model_of_simulated_answers_enters_no_real_study(world):
         run("create_study", "real", "--models", build.name)
     assert create_preview(create_study("unreal", [build], simulated=True)).builds == [build]
     assert not Study.objects.filter(slug="real").exists()
+
+
+def test_it_trains_on_a_catalogue_of_bare_titles(db, tmp_path):
+    movies = [Movie(id=id, title=f"Film {id}") for id in IDS]
+    install_catalogue("bare", movies, Ratings.from_triples([1], [1], [3], IDS))
+    build, _ = train("--labels", write_pairs(tmp_path / "pairs.csv", judged_pairs()))
+    assert build.coverage == len(IDS)
+    assert not {"genres", "year", "cf-cosine"} & set(build.inputs["training"]["signals"])
 
 
 def test_too_few_labels_build_nothing(world, tmp_path):

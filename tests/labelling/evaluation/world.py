@@ -9,6 +9,7 @@ from django.core.management import call_command
 from models_catalog.catalogue.facts import save_facts
 from models_catalog.catalogue.movielens import import_movielens
 from models_catalog.models import Source
+from tests import factories
 
 IDS = range(1, 81)
 GENRES = ["Action", "Comedy", "Drama"]
@@ -48,6 +49,21 @@ def write_pairs(path, pairs):
     rows = [f"{a},{b},{int(similar)}" for (a, b), similar in pairs.items()]
     path.write_text("\n".join(["movie_id,candidate_id,answer", *rows]))
     return path
+
+
+def answer_all(study, pairs):
+    for movie in {movie for movie, _ in pairs}:
+        answers = {
+            b: "similar" if yes else "not_similar" for (a, b), yes in pairs.items() if a == movie
+        }
+        factories.make_answers(study, "someone", movie, answers)
+
+
+def without_encoder(folder):
+    """Make it seem that the operator's encoder was in this folder, so that none is downloaded."""
+    build = factories.make_build("embedding", {1: [2]})
+    build.parameters = {"encoder": str(folder)}
+    build.save()
 
 
 def run(*arguments):
