@@ -1,11 +1,12 @@
 """The Celery app. Its one message says "look for jobs", so losing or repeating it is harmless."""
 
 import logging
-import os
+import warnings
 from queue import Empty
 from typing import Any
 
 from celery import Celery, bootsteps
+from celery.exceptions import SecurityWarning
 from celery.worker.state import reserved_requests
 from django.conf import settings
 from django.db import connections
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 class FolderTransport(filesystem.Transport):
     class Channel(filesystem.Channel):
-        def _get(self, queue: str) -> Any:
+        def _get(self, queue: str, timeout: object = None) -> Any:
             try:
                 return super()._get(queue)
             except ValueError as error:
@@ -39,7 +40,7 @@ def broker() -> dict[str, Any]:
     folder.mkdir(exist_ok=True)
     places = dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], str(folder))
     return {
-        "broker_url": "filesystem://",
+        "broker_url": "filesystem://localhost",
         "broker_transport": f"{__name__}:FolderTransport",
         "broker_transport_options": {**places, "polling_interval": 0.2},
     }
@@ -105,8 +106,8 @@ class Rounds(bootsteps.StartStopStep):
 def run_worker() -> None:
     # A database connection must not be carried into the processes that Celery forks.
     connections.close_all()
-    # Containers often run as root. Celery's warning is about pickle, which is not accepted here.
-    os.environ.setdefault("C_FORCE_ROOT", "true")
+    # Celery warns of running as root, which is no riskier for it than for the web server.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     app = make_app()
     app.set_default()
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

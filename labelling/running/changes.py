@@ -9,6 +9,7 @@ from django.db import transaction
 from labelling.errors import Conflict
 from labelling.models import Origin, Participant, Status, Study
 from labelling.studies import create_study
+from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue
 
 # Nothing follows CLOSED: reopening after a look at the final verdict would make it a chosen one.
@@ -51,13 +52,7 @@ def change_study(study: Study, builds: Sequence[Build], **settings: Any) -> None
     if set(builds) != set(stored.builds) or movies != stored.fixed_movies:
         if is_frozen(stored):
             raise Conflict("Someone has joined, so the models and movies are fixed.", "frozen")
-        # A passing study puts the new choice through every check of a new one.
-        trial = create_study(uuid4().hex, builds, fixed_movies=movies, simulated=stored.simulated)
-        stored.pins.all().delete()
-        trial.pins.update(study=stored)
-        trial.delete()
-        # Makes every web process arrange the study's shelves again.
-        Catalogue.objects.update(revision=uuid4())
+        _repin(stored, builds, movies)
     row.update(**settings)
 
 
@@ -73,3 +68,17 @@ def set_exclusion(participant: Participant, reason: str) -> None:
     row = Participant.objects.filter(id=participant.id, withdrawn_at=None)
     if not row.update(exclusion_reason=reason):
         raise Conflict(f"{participant} has withdrawn, and counts nowhere.", "withdrawn")
+
+
+def _repin(study: Study, builds: Sequence[Build], movies: list[int]) -> None:
+    # A throwaway study puts the new choice through every check of a new one.
+    slug = uuid4().hex
+    try:
+        trial = create_study(slug, builds, fixed_movies=movies, simulated=study.simulated)
+    except InputError as error:
+        raise InputError(str(error).replace(f"Cannot create study {slug!r}: ", "")) from error
+    study.pins.all().delete()
+    trial.pins.update(study=study)
+    trial.delete()
+    # Makes every web process arrange the study's shelves again.
+    Catalogue.objects.update(revision=uuid4())

@@ -88,4 +88,4 @@ def rescue_jobs() -> None:
 
 def _wake_worker() -> None:
     # Looked up by name, so that only a process that starts a job imports Celery.
-    transaction.on_commit(resolve_name(settings.WAKE_WORKER))
+    transaction.on_commit(resolve_name(settings.WAKE_WORKER), robust=True)

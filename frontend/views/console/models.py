@@ -23,7 +23,7 @@ from models_catalog.jobs.control import CATALOGUE
 from models_catalog.models import Movie
 from models_catalog.search import MAX_SEARCH_LENGTH, search_movies
 from models_catalog.similarity.builds import PAPER_MODELS, load_lists
-from models_catalog.similarity.registry import COMPUTED_MODELS
+from models_catalog.similarity.registry import computed_models
 
 
 @staff_page
@@ -33,14 +33,14 @@ def models(request: StaffRequest) -> HttpResponse:
         "models",
         builds=newest_builds(),
         movies=Movie.objects.count(),
-        computed={name: name in PAPER_MODELS for name in COMPUTED_MODELS},
+        computed={name: name in PAPER_MODELS for name in computed_models()},
     )
 
 
 @admin_page
 @action("models")
 def build(request: StaffRequest) -> None:
-    known = forms.MultipleChoiceField(choices=[(name, name) for name in COMPUTED_MODELS])
+    known = forms.MultipleChoiceField(choices=[(name, name) for name in computed_models()])
     names = submitted(request, models=known)["models"]
     launch(request, kinds.build, f"Build {', '.join(names)}"[:200], lock=CATALOGUE, names=names)
 

@@ -1,0 +1,68 @@
+"""Scoring the models against judged pairs, and training one on them."""
+
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpResponse, JsonResponse
+from django.urls import path
+
+from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
+from labelling.evaluation import jobs, text
+from labelling.models import Bench, Study
+from models_catalog.jobs.control import CATALOGUE
+
+WORK = {"evaluate": (jobs.evaluate, "Evaluate the models"), "train": (jobs.train, "Train a model")}
+
+
+@staff_page
+def evaluation(request: StaffRequest, study: Study | None = None) -> HttpResponse:
+    bench = Bench.objects.filter(owner=request.user, study=study).first() or Bench()
+    context: dict[str, Any] = {}
+    if result := bench.evaluation:
+        context |= {
+            "summary": text.labels_summary(result),
+            "notes": text.evaluation_notes(result),
+            "models": text.models_grid(result),
+            "model_notes": text.model_notes(result),
+            "comparisons": text.comparisons_grid(result),
+            "unmatched": map(text.describe_unmatched, result["unmatched"]),
+        }
+    if bench.learned:
+        context |= {
+            "training": text.training_summary(bench.learned),
+            "signals": text.signals_grid(bench.learned.inputs["training"]),
+            "fields": text.fields_grid(bench.learned.inputs["training"]),
+        }
+    return show(request, "evaluation", study=study, bench=bench, **context)
+
+
+@staff_page
+def figures(request: StaffRequest, study: Study | None = None) -> HttpResponse:
+    bench = Bench.objects.filter(owner=request.user, study=study).first()
+    if not (bench and bench.evaluation):
+        raise Http404
+    return JsonResponse(bench.evaluation)
+
+
+@staff_page
+@action("evaluation")
+def start(request: StaffRequest, study: Study | None = None) -> None:
+    choice = submitted(request, work=forms.ChoiceField(choices=[(key, key) for key in WORK]))
+    function, title = WORK[choice["work"]]
+    source: dict[str, Any] = (
+        {"slug": study.slug}
+        if study
+        else {"upload": submitted(request, file=forms.FileField())["file"]}
+    )
+    launch(request, function, title, lock=CATALOGUE, user_id=request.user.id, **source)
+
+
+urlpatterns = [
+    path(f"{scope}evaluation/{ending}", view, name=name)
+    for scope in ("", "studies/<slug:slug>/")
+    for ending, view, name in [
+        ("", evaluation, "evaluation"),
+        ("start/", start, "start-evaluation"),
+        ("figures.json", figures, "evaluation-figures"),
+    ]
+]

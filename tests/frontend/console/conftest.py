@@ -1,0 +1,14 @@
+import pytest
+
+from tests.factories import make_study
+
+
+@pytest.fixture
+def study(experimenter):
+    return make_study(owner=experimenter, id_parameter="PROLIFIC_PID")
+
+
+@pytest.fixture
+def client(client, experimenter):
+    client.force_login(experimenter)
+    return client

@@ -1,0 +1,80 @@
+import csv
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from labelling.models import Study
+from labelling.play.accounts import create_accounts
+from labelling.play.shelves import shelves_of
+from labelling.results.report import study_report
+from models_catalog.jobs.running import run_waiting_jobs
+from tests.factories import make_build
+from tests.players import joined
+
+PAGE = "/console/studies/pilot/"
+
+
+def save(client, url, builds, **fields):
+    fields = {"title": "Mine", "consent_text": "Yes?", "builds": [b.id for b in builds], **fields}
+    return client.post(url, fields, follow=True).text
+
+
+def test_a_new_study_is_a_draft_of_its_maker_with_a_link_to_paste(client, study, experimenter):
+    fields = {"slug": "new", "id_parameter": "survey_code", "movies": "3, 2\nAny (id 7)"}
+    page = save(client, "/console/new-study/", study.builds[:2], **fields)
+    new = Study.objects.get(slug="new")
+    assert (new.owner, new.status, new.fixed_movies) == (experimenter, "draft", [2, 3, 7])
+    assert new.builds == study.builds[:2]
+    assert "/s/new/?survey_code=%SURVEY_CODE%" in page
+    assert "/s/pilot/?PROLIFIC_PID={{%PROLIFIC_PID%}}" in client.get(PAGE).text
+
+
+def test_models_and_movies_change_only_until_someone_joins(client, study):
+    create_accounts(study, 2)
+    assert len(shelves_of(study).playable) == 60
+    narrow = make_build("narrow", {1: [2, 3, 4, 5, 6]})
+    assert "0 of 1 movies" in save(client, PAGE + "settings/", [narrow], movies="9")
+    save(client, PAGE + "settings/", [narrow])
+    assert shelves_of(Study.objects.get()).playable == {1}
+    joined(study)
+    save(client, PAGE + "settings/", study.builds, movies="1", title="Renamed")
+    client.post(PAGE + "delete/")
+    stored = Study.objects.get()
+    assert (stored.builds, stored.fixed_movies, stored.title) == ([narrow], [], "Renamed")
+
+
+def test_a_closed_study_neither_reopens_nor_takes_labels(client, study):
+    for status in ("paused", "open", "closed"):
+        client.post(PAGE + "status/", {"status": status})
+        assert Study.objects.get().status == status
+    assert (
+        "verdict is final. Start"
+        in client.post(PAGE + "status/", {"status": "open"}, follow=True).text
+    )
+    table = b"participant,movie_id,candidate_id,answer\nann,1,2,similar\n"
+    client.post(PAGE + "labels/", {"file": SimpleUploadedFile("labels.csv", table)})
+    run_waiting_jobs()
+    assert Study.objects.get().status == "closed" and not study.participants.exists()
+
+
+def test_exclusion_needs_a_reason_and_can_be_undone(client, study):
+    joined(study, platform_id="p1").play(1)
+    url = f"{PAGE}participants/{study.participants.get().id}/exclusion/"
+    for form, counted in [({"reason": " "}, 1), ({"reason": "Rushed"}, 0), ({"include": ""}, 1)]:
+        page = client.post(url, form, follow=True).text
+        assert study_report(study)["participants"] == counted
+        assert ("Rushed" in page) == (not counted)
+
+
+def test_platform_ids_show_only_on_the_payment_list_and_never_as_formulas(
+    client, admin_client, study
+):
+    joined(study, platform_id="@SUM-1").play(1)
+    assert "@SUM-1" in client.get(PAGE + "payments/").text
+    [row] = csv.DictReader(
+        client.get(PAGE + "payments.csv").content.decode("utf-8-sig").splitlines()
+    )
+    assert (row["platform_id"], row["status"], row["tasks"]) == ("'@SUM-1", "unfinished", "1")
+    others = [PAGE, PAGE + "participants/", "/api/studies/pilot/quality/"]
+    for url in [*others, f"/admin/labelling/study/{study.id}/change/"]:
+        reply = admin_client.get(url)
+        assert reply.status_code == 200 and "SUM-1" not in reply.text

@@ -1,0 +1,42 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from models_catalog.jobs.running import run_waiting_jobs
+from models_catalog.jobs.uploads import MAX_UPLOAD_BYTES
+from models_catalog.models import Build, Job
+
+
+def upload(client, name):
+    file = SimpleUploadedFile("lists.csv", b"movie_id,candidate_id,rank\n1,2,1\n")
+    return client.post("/console/models/upload/", {"name": name, "file": file}, follow=True).text
+
+
+def test_a_name_belongs_to_whoever_uploads_under_it_first(client, study, django_user_model):
+    rival = Client()
+    rival.force_login(django_user_model.objects.create_user("rival", is_staff=True))
+    for uploader in (client, rival, client):
+        upload(uploader, "mine")
+    run_waiting_jobs()
+    owners = Build.objects.filter(name="mine").values_list("upload__owner__username", flat=True)
+    assert list(owners) == ["experimenter", "experimenter"]
+    assert "Imported mine" in client.get("/console/models/").text
+    assert "someone else" in rival.get("/console/models/").text
+
+
+@pytest.mark.parametrize("name", ["alpha", "tmdb", "tfidf"])
+def test_an_experimenter_cannot_take_a_shared_models_name(client, study, name):
+    upload(client, name)
+    run_waiting_jobs()
+    assert Build.objects.count() == len(study.builds)
+    assert not Job.objects.filter(state="done").exists()
+
+
+def test_an_upload_past_the_limit_is_refused_unread(client):
+    reply = client.post("/console/models/upload/", CONTENT_LENGTH=str(2 * MAX_UPLOAD_BYTES))
+    assert reply.status_code == 413 and "512" in reply.text
+
+
+def test_the_browser_cannot_name_a_path_on_the_server(admin_client, tmp_path):
+    reply = admin_client.post("/console/catalogue/download/", {"release": tmp_path}, follow=True)
+    assert "valid choice" in reply.text and not Job.objects.exists()

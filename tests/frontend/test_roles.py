@@ -1,0 +1,148 @@
+"""Every role against every route. A new route fails here until ACCESS says whom it is for."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver
+
+from labelling.models import Card, Token
+from labelling.tokens import create_token
+from models_catalog.models import Job
+from tests.factories import make_study
+from tests.players import joined
+
+ADMIN = {"admin"}
+OWNER = {"owner", *ADMIN}
+STAFF = {"outsider", *OWNER}
+PARTICIPANT = {"participant"}
+EVERYONE = {"anonymous", *PARTICIPANT, *STAFF}
+
+PLAY, CONSOLE, API = "s/<slug:slug>/", "console/studies/<slug:slug>/", "api/studies/<slug:slug>/"
+
+
+def routes(prefix, endings, roles):
+    return {prefix + ending.strip("."): roles for ending in endings.split()}
+
+
+ACCESS = {
+    **routes("", ". healthz api/schema/ api/docs/ console/sign-in/ console/sign-out/", EVERYONE),
+    **routes(PLAY, ". sign-in/ sign-out/", EVERYONE),
+    **routes(PLAY, "practice/ play/<int:movie_id>/ leaderboard/ survey/ done/", PARTICIPANT),
+    **routes(PLAY, "account/ account/data/ account/withdraw/", PARTICIPANT),
+    **routes(PLAY + "for-you/", ". rate/ watchlist/ watchlist.csv", PARTICIPANT),
+    **routes(API, "participants/", EVERYONE),
+    **routes(API, "movies/ tasks/", PARTICIPANT),
+    **routes(API + "for-you/", ". movies/ picks/", PARTICIPANT),
+    **routes(API + "for-you/", "ratings/<int:movie_id>/ watchlist/<int:movie_id>/", PARTICIPANT),
+    **routes("api/", "cards/<int:id>/ tasks/<int:id>/finish/", PARTICIPANT),
+    **routes("api/", "models/ studies/", STAFF),
+    **routes(API, ". status/ quality/ participants/<int:id>/exclusion/", OWNER),
+    **routes(API, "scoreboard/ export/ export/<path:name>", OWNER),
+    **routes("console/", ". new-study/ movies/ models/ models/upload/ models/compare/", STAFF),
+    **routes("console/account/", ". tokens/ password/", STAFF),
+    **routes("console/account/", "tokens/<int:id>/revoke/", {"owner"}),
+    **routes("console/jobs/<int:id>/", ". cancel/ retry/", OWNER),
+    **routes(CONSOLE, ". settings/ status/ preview/ accounts/ labels/ delete/", OWNER),
+    **routes(CONSOLE, "participants/ participants/<int:id>/exclusion/", OWNER),
+    **routes(CONSOLE, "payments/ payments.csv export/ scoreboard/ scoreboard/<str:model>/", OWNER),
+    **routes("console/catalogue/", ". download/ upload/ metadata/ enrich/ purge/", ADMIN),
+    **routes("console/", "models/build/", ADMIN),
+    **routes("admin/", "login/", EVERYONE),
+    **routes("admin/", ". logout/ password_change/ password_change/done/ jsi18n/", ADMIN),
+    **routes("admin/", "^(?P<app_label>auth|labelling)/$", ADMIN),
+    **routes("admin/auth/user/", ". add/ <id>/password/", ADMIN),
+    **routes("admin/labelling/study/", ".", ADMIN),
+    **routes("admin/auth/user/<path:object_id>/", ". history/ change/", ADMIN),
+    **routes("admin/labelling/study/<path:object_id>/", ". history/ change/", ADMIN),
+    # Parts of Django's admin that are switched off, or that lead nowhere.
+    **routes("admin/", "autocomplete/ r/<path:content_type_id>/<path:object_id>/", set()),
+    **routes("admin/", "(?P<url>.*)$ auth/user/<path:object_id>/delete/", set()),
+    **routes("admin/labelling/study/", "add/ <path:object_id>/delete/", set()),
+}
+
+
+def all_routes(patterns, prefix=""):
+    for entry in patterns:
+        route = prefix + str(entry.pattern)
+        yield from (
+            all_routes(entry.url_patterns, route) if hasattr(entry, "url_patterns") else [route]
+        )
+
+
+def test_every_route_says_whom_it_is_for():
+    assert set(all_routes(get_resolver().url_patterns)) == set(ACCESS)
+
+
+@pytest.fixture
+def site(db, django_user_model):
+    """A client for each role and way of signing in, and real ids to put in routes."""
+    make = django_user_model.objects.create_user
+    users = {name: make(name, is_staff=True, is_superuser=name == "admin") for name in STAFF}
+    study = make_study(owner=users["owner"])
+    player = joined(study)
+    player.play(1)
+    study.participants.update(completed_at=study.created_at)
+    clients = {("anonymous", "session"): Client(), ("participant", "session"): Client()}
+    clients["participant", "session"].cookies = player.client.cookies
+    for name, user in users.items():
+        clients[name, "token"] = Client(
+            headers={"Authorization": f"Token {create_token(user, 't')}"}
+        )
+        clients[name, "session"] = Client()
+        clients[name, "session"].force_login(user)
+    card = Card.objects.first()
+    ids = {
+        "cards": card.id,
+        "tasks": card.task_id,
+        "participants": card.task.participant_id,
+        "jobs": Job.objects.create(owner=users["owner"], page="/console/").id,
+        "tokens": Token.objects.get(owner=users["owner"]).id,
+        "user": users["outsider"].id,
+        "study": study.id,
+        "studies": "pilot",
+        "s": "pilot",
+        "scoreboard": "alpha",
+        "export": "labels.csv",
+    }
+    return clients, ids
+
+
+def address(route, ids):
+    route = re.sub(r"\^?\(\?P<(\w+)>.*", lambda m: "auth/" if m[1] == "app_label" else "x", route)
+    return "/" + re.sub(r"(\w+)/<[^>]+>", lambda m: f"{m[1]}/{ids.get(m[1], 1)}", route)
+
+
+def is_let_in(client, route, url):
+    """Whether any method gets past the door. Whatever the request did is undone."""
+    for method in ("get", "post", "put"):
+        cookies = {name: cookie.value for name, cookie in client.cookies.items()}
+        with transaction.atomic():
+            reply = client.generic(method.upper(), url, "{}", "application/json")
+            transaction.set_rollback(True)
+        client.cookies.clear()
+        client.cookies.load(cookies)
+        assert reply.status_code < 500
+        target = reply.headers.get("Location", "")
+        sent_away = re.match(r"/console/sign-in/|/admin/login/|/s/pilot/$", target)
+        if route in ("admin/login/", PLAY + "sign-out/", PLAY + "account/withdraw/"):
+            # These end on a sign-in page when they work, too. Only a withdrawal leaves a message.
+            sent_away = route.endswith("withdraw/") and "messages" not in reply.cookies
+        if route == "admin/logout/" and target == "/admin/":
+            sent_away = True
+        if reply.status_code not in (401, 403, 404, 405) and not sent_away:
+            return True
+    return False
+
+
+def test_each_role_reaches_its_routes_and_no_others(site):
+    clients, ids = site
+    wrong = []
+    for route, roles in ACCESS.items():
+        for (role, way), client in clients.items():
+            # A token is a key to the API alone.
+            acts_as = "anonymous" if way == "token" and not route.startswith("api/") else role
+            if is_let_in(client, route, address(route, ids)) != (acts_as in roles):
+                wrong.append((route, role, way))
+    assert wrong == []
