@@ -13,9 +13,9 @@ from labelling.api.participant import validated
 from labelling.api.staff import StaffView
 from labelling.models import Status, Study
 from labelling.running.changes import set_exclusion, set_status
-from labelling.running.offer import newest_builds
 from labelling.studies import MAX_MODELS, choose_builds, create_study
 from models_catalog.models import Build
+from models_catalog.similarity.builds import newest_builds
 
 
 class StudySerializer(serializers.ModelSerializer):

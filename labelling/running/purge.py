@@ -10,6 +10,7 @@ from models_catalog.catalogue.facts import TMDB_IMAGES, forget_facts, save_facts
 from models_catalog.jobs.uploads import discard_uploads
 from models_catalog.models import Build, Job, MovieFacts, Source
 from models_catalog.progress import Progress, silent
+from models_catalog.similarity.encoder import EMBEDDING_CACHE
 from models_catalog.storage import data_path
 
 CARDS_PER_WRITE = 5000
@@ -32,6 +33,8 @@ def purge_tmdb(progress: Progress = silent) -> str:
     progress("Deleting TMDb's facts and posters")
     forget_facts(Source.TMDB)
     _forget_posters()
+    # Some of its vectors may stand for TMDb's plots.
+    data_path(EMBEDDING_CACHE).unlink(missing_ok=True)
     return (
         f"Deleted TMDb's facts and posters. Builds deleted: {purged}. Studies that start no new "
         f"tasks: {', '.join(study.slug for study in studies) or 'none'}. Labels are kept."

@@ -47,6 +47,8 @@ ACCESS = {
     **routes(CONSOLE, ". settings/ status/ preview/ accounts/ labels/ delete/", OWNER),
     **routes(CONSOLE, "participants/ participants/<int:id>/exclusion/", OWNER),
     **routes(CONSOLE, "payments/ payments.csv export/ scoreboard/ scoreboard/<str:model>/", OWNER),
+    **routes("console/evaluation/", ". start/", STAFF),
+    **routes(CONSOLE + "evaluation/", ". start/", OWNER),
     **routes("console/catalogue/", ". download/ upload/ metadata/ enrich/ purge/", ADMIN),
     **routes("console/", "models/build/", ADMIN),
     **routes("admin/", "login/", EVERYONE),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
@@ -19,6 +19,8 @@ def evaluation(request: StaffRequest, study: Study | None = None) -> HttpRespons
     bench = Bench.objects.filter(owner=request.user, study=study).first() or Bench()
     context: dict[str, Any] = {}
     if result := bench.evaluation:
+        if request.GET.get("format") == "json":
+            return JsonResponse(result)
         context |= {
             "summary": text.labels_summary(result),
             "notes": text.evaluation_notes(result),
@@ -37,14 +39,6 @@ def evaluation(request: StaffRequest, study: Study | None = None) -> HttpRespons
 
 
 @staff_page
-def figures(request: StaffRequest, study: Study | None = None) -> HttpResponse:
-    bench = Bench.objects.filter(owner=request.user, study=study).first()
-    if not (bench and bench.evaluation):
-        raise Http404
-    return JsonResponse(bench.evaluation)
-
-
-@staff_page
 @action("evaluation")
 def start(request: StaffRequest, study: Study | None = None) -> None:
     choice = submitted(request, work=forms.ChoiceField(choices=[(key, key) for key in WORK]))
@@ -58,11 +52,8 @@ def start(request: StaffRequest, study: Study | None = None) -> None:
 
 
 urlpatterns = [
-    path(f"{scope}evaluation/{ending}", view, name=name)
-    for scope in ("", "studies/<slug:slug>/")
-    for ending, view, name in [
-        ("", evaluation, "evaluation"),
-        ("start/", start, "start-evaluation"),
-        ("figures.json", figures, "evaluation-figures"),
-    ]
+    path("evaluation/", evaluation, name="evaluation"),
+    path("evaluation/start/", start),
+    path("studies/<slug:slug>/evaluation/", evaluation, name="evaluation"),
+    path("studies/<slug:slug>/evaluation/start/", start),
 ]

@@ -17,12 +17,11 @@ from frontend.views.console.access import (
 )
 from labelling.running.jobs import require_own_name, upload_model
 from labelling.running.movie_set import line_for
-from labelling.running.offer import newest_builds
 from models_catalog.jobs import kinds
 from models_catalog.jobs.control import CATALOGUE
 from models_catalog.models import Movie
 from models_catalog.search import MAX_SEARCH_LENGTH, search_movies
-from models_catalog.similarity.builds import PAPER_MODELS, load_lists
+from models_catalog.similarity.builds import PAPER_MODELS, load_lists, newest_builds
 from models_catalog.similarity.registry import computed_models
 
 

@@ -1,5 +1,6 @@
 """The form that creates and edits a study."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -7,9 +8,8 @@ from django import forms
 from labelling.models import Study
 from labelling.running.changes import is_frozen
 from labelling.running.movie_set import read_movie_set, write_movie_set
-from labelling.running.offer import newest_builds
 from models_catalog.errors import InputError
-from models_catalog.similarity.builds import PAPER_MODELS
+from models_catalog.similarity.builds import newest_builds
 
 # Each of the study's own fields, with its label and its help.
 WORDING = {
@@ -59,14 +59,15 @@ class StudyForm(forms.ModelForm):
         labels = {name: label for name, (label, _) in WORDING.items()}
         help_texts = {name: text for name, (_, text) in WORDING.items()}
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, models: Sequence[str] = (), **kwargs: Any) -> None:
+        """`models` are the names to tick for a new study."""
         super().__init__(*args, **kwargs)
         study = self.instance
         pinned = study.builds if study.pk else []
         self.frozen = bool(study.pk) and is_frozen(study)
         offered = [] if self.frozen else newest_builds()
         self.offered = {build.id: build for build in [*pinned, *offered]}
-        chosen = pinned or [build for build in offered if build.name in PAPER_MODELS]
+        chosen = pinned or [build for build in offered if build.name in models]
         self.initial["builds"] = [build.id for build in chosen]
         self.initial["movies"] = write_movie_set(study.fixed_movies)
         builds = self.fields["builds"]

@@ -2,20 +2,21 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, show, staff_page
 from frontend.views.console.study_form import StudyForm
 from labelling.models import Study
 from labelling.running.changes import change_study
-from labelling.studies import create_study
+from labelling.studies import create_study, settings_of
 from models_catalog.errors import InputError
+from models_catalog.similarity.builds import PAPER_MODELS
 
 
 @staff_page
 def study_settings(request: StaffRequest, study: Study | None = None) -> HttpResponse:
-    form = StudyForm(request.POST or None, instance=study)
+    form = StudyForm(request.POST or None, instance=study) if study else _new_form(request)
     if form.is_valid():
         try:
             if study:
@@ -28,6 +29,16 @@ def study_settings(request: StaffRequest, study: Study | None = None) -> HttpRes
             messages.success(request, "Saved.")
             return redirect("console-study", study.slug)
     return show(request, "study_settings", form=form, study=study)
+
+
+def _new_form(request: StaffRequest) -> StudyForm:
+    """`?like=SLUG` starts from that study's settings and models, and `?add=NAME` ticks one more."""
+    draft, names = Study(), [*PAPER_MODELS]
+    if like := request.GET.get("like"):
+        earlier = get_object_or_404(Study.objects.managed_by(request.user), slug=like)
+        draft, names = Study(**settings_of(earlier)), [build.name for build in earlier.builds]
+    names += request.GET.getlist("add")
+    return StudyForm(request.POST or None, instance=draft, models=names)
 
 
 urlpatterns = [

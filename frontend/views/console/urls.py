@@ -7,6 +7,8 @@ PAGES = [
     "study",
     "study_settings",
     "participants",
+    "evaluation",
+    "evaluation",
     "jobs",
     "account",
 ]
