@@ -1,0 +1,60 @@
+"""What the wide suite times. To add a case, add a line."""
+
+# These run in order in one installation, beside release/, lists.csv and labels.csv.
+COMMANDS = [
+    "import_movielens release",
+    "import_metadata release/metadata.csv",
+    "build_models cf-cosine",
+    "build_models cf-pearson",
+    "build_models cf-pearson-shrunk",
+    "build_models tfidf",
+    "import_model random lists.csv",
+    "similar 1 --model tfidf",
+    "create_study imported --add random",
+    "create_accounts imported {participants}",
+    "import_labels imported labels.csv",
+    "simulate --participants {participants} --repeats 10",
+    "simulate --fill {study} --participants {participants}",
+    "report {study}",
+    "export {study} bundle",
+    "evaluate_models --study {study}",
+    "evaluate_models --labels labels.csv",
+    "evaluate_taste --sample 4",
+    "enrich tmdb --limit 50",
+    "enrich omdb --limit 50",
+    "backup backup.zip",
+]
+
+# A method, a path and perhaps a JSON body. The participant has played {movie} and rated ten more.
+PARTICIPANT_REQUESTS = [
+    "GET /",
+    "GET /healthz",
+    "GET /s/{study}/",
+    "GET /s/{study}/practice/",
+    "GET /s/{study}/play/{movie}/",
+    "GET /s/{study}/leaderboard/",
+    "GET /s/{study}/account/",
+    "GET /s/{study}/account/data/",
+    "GET /s/{study}/survey/",
+    "GET /s/{study}/for-you/",
+    "GET /s/{study}/for-you/rate/",
+    "GET /s/{study}/for-you/watchlist/",
+    "GET /s/{study}/for-you/watchlist.csv",
+    "GET /api/studies/{study}/movies/?shelf=popular",
+    "GET /api/studies/{study}/movies/?shelf=random",
+    "GET /api/studies/{study}/movies/?q=the+lov",
+    "GET /api/studies/{study}/for-you/",
+    "GET /api/studies/{study}/for-you/movies/",
+    "GET /api/studies/{study}/for-you/picks/",
+    "GET /api/studies/{study}/for-you/picks/?genre=Drama",
+    'PUT /api/studies/{study}/for-you/ratings/1/ {"stars": 4}',
+    'PUT /api/studies/{study}/for-you/watchlist/2/ {"saved": true}',
+]
+ADMIN_REQUESTS = [
+    "GET /admin/",
+    "GET /console/studies/{study}/scoreboard/",
+    "GET /console/studies/{study}/scoreboard/tfidf/",
+    "GET /console/studies/{study}/export/",
+    "GET /api/studies/{study}/scoreboard/",
+    "GET /api/studies/{study}/export/labels.csv",
+]
