@@ -21,6 +21,7 @@ class Browser:
     def __init__(self, server: Installation) -> None:
         self.connection = HTTPConnection("127.0.0.1", server.port, timeout=300)
         self.cookies: dict[str, str] = {}
+        self.headers: dict[str, str] = {}
         self.assets: set[str] = set()
         self.status, self.ms, self.location = 0, 0.0, ""
 
@@ -29,6 +30,7 @@ class Browser:
         if self.connection.sock and select.select([self.connection.sock], [], [], 0)[0]:
             self.connection.close()
         headers = {
+            **self.headers,
             "Cookie": "; ".join(map("=".join, self.cookies.items())),
             "X-CSRFToken": self.cookies.get("csrftoken", ""),
             **({"Content-Type": f"application/{kind}"} if kind else {}),

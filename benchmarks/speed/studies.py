@@ -12,8 +12,8 @@ from benchmarks.speed.releases import release
 from tests.installation import ROOT, Installation
 
 SLUG = "bench"
-# A little under what `simulate` gives, so that a study is never smaller than asked.
-ANSWERS_PER_PARTICIPANT = 250
+# A little under what `simulate` gives on average.
+ANSWERS_PER_PARTICIPANT = 265
 
 
 def real_study(bench: Bench) -> Path:

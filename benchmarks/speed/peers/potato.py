@@ -33,6 +33,8 @@ class Annotator(Browser):
         self.rng, self.username = Random(seed), f"annotator{seed}"
         self.sent: list[tuple[str, str, str]] = []
         self.submit("/register", {"email": self.username, "pass": "benchmark", "action": "signup"})
+        # Without it, moving on draws the next page twice.
+        self.headers["X-Potato-Navigation"] = "1"
         self._load()
 
     def answer(self) -> None:

@@ -71,7 +71,7 @@ def _write_inputs(lab: Installation, lists: dict[int, list[int]], answers: int) 
     ranked = [(id, other, rank) for id in lists for rank, other in enumerate(lists[id], start=1)]
     write_rows(lab.folder / "lists.csv", ["movie_id", "candidate_id", "rank"], ranked)
     labels = (
-        (f"simulated-{row // ANSWERS_PER_PARTICIPANT}", id, other, rng.choice(ANSWERS))
+        (f"random-{row // ANSWERS_PER_PARTICIPANT}", id, other, rng.choice(ANSWERS))
         for row, (id, other, _) in enumerate(ranked[:answers])
     )
     header = ["participant", "movie_id", "candidate_id", "answer"]
@@ -91,7 +91,7 @@ def _commands(bench: Bench, lab: Installation, participants: int) -> Timings:
 
 def _requests(lab: Installation, repeats: int) -> Timings:
     participant = Participant(lab, 0)
-    participant.answer()
+    participant.start(participant.pick())
     while participant.cards:
         participant.answer()
     for *_, movie, _ in participant.sent[:10]:
