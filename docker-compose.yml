@@ -44,8 +44,8 @@ services:
       redis: { condition: service_healthy }
     healthcheck:
       <<: *checked
-      interval: 1m
-      test: [CMD, celery, --app, similarity_lab.celery, inspect, ping, --timeout, "5"]
+      # A worker that is connected to its broker touches this file every few seconds.
+      test: find "$$SIMLAB_DATA_DIR/worker-alive" -mmin -1 | grep -q .
 
   postgres:
     image: postgres:17

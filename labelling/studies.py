@@ -52,20 +52,28 @@ def choose_builds(names: Sequence[str] = ()) -> list[Build]:
     return builds
 
 
+@transaction.atomic
 def create_study(slug: str, builds: Sequence[Build], **settings: Any) -> Study:
     """Pin `builds` to a new study. `settings` are any of `Study`'s fields."""
     Catalogue.require()
-    names = [build.name for build in builds]
-    if not 1 <= len(names) <= MAX_MODELS:
-        raise InputError(f"A study compares between 1 and {MAX_MODELS} models.")
-    if len(set(names)) < len(names):
-        raise InputError(f"Each model can enter a study once, but got {', '.join(names)}.")
     study = Study(slug=slug, **settings)
     try:
         study.full_clean()
     except ValidationError as error:
         problems = (f"{field}: {' '.join(texts)}" for field, texts in error.message_dict.items())
         raise InputError(f"Cannot create study {slug!r}. {' '.join(problems)}") from error
+    study.save()
+    pin_builds(study, builds)
+    return study
+
+
+def pin_builds(study: Study, builds: Sequence[Build]) -> None:
+    """Make these the study's models, if they leave something to play. Call it in a transaction."""
+    names = [build.name for build in builds]
+    if not 1 <= len(names) <= MAX_MODELS:
+        raise InputError(f"A study compares between 1 and {MAX_MODELS} models.")
+    if len(set(names)) < len(names):
+        raise InputError(f"Each model can enter a study once, but got {', '.join(names)}.")
     for build in builds:
         if build.inputs.get("simulated") and not (study.preview_of or study).simulated:
             raise InputError(
@@ -73,14 +81,12 @@ def create_study(slug: str, builds: Sequence[Build], **settings: Any) -> Study:
             )
     study.builds = list(builds)
     if not len(playable_movies(study)):
-        raise InputError(f"Cannot create study {slug!r}: {coverage(study)}")
-    with transaction.atomic():
-        study.save()
-        StudyModel.objects.bulk_create(
-            StudyModel(study=study, build=build, position=position)
-            for position, build in enumerate(builds)
-        )
-    return study
+        raise InputError(f"There would be nothing to play: {coverage(study)}")
+    study.pins.all().delete()
+    StudyModel.objects.bulk_create(
+        StudyModel(study=study, build=build, position=position)
+        for position, build in enumerate(builds)
+    )
 
 
 def settings_of(study: Study) -> dict[str, Any]:

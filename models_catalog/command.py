@@ -24,7 +24,7 @@ class LabCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         if self.requires_database and needs_migrating():
-            raise CommandError("The database is not set up. Run `similarity-lab migrate` first.")
+            raise CommandError("The database is missing or outdated. Run `similarity-lab migrate`.")
         try:
             return super().execute(*args, **options)
         except InputError as error:

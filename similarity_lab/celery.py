@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from contextlib import suppress
 from queue import Empty
 from typing import Any
 
@@ -99,6 +100,9 @@ class Rounds(bootsteps.StartStopStep):
             self.timer.cancel()
 
     def look(self, app: Celery) -> None:
+        # For health checks. A full disk must not end the rounds.
+        with suppress(OSError):
+            data_path("worker-alive").touch()
         if len(reserved_requests) < CONCURRENCY:
             _send(app)
 

@@ -97,6 +97,14 @@ class Installation:
         lines = [line for line in self.output.splitlines() if line.startswith(f"{label}:")]
         return lines[0].partition(":")[2].strip()
 
+    def queue_job(self, kind, arguments):
+        job = {
+            "title": "Work",
+            "function": f"models_catalog.jobs.kinds:{kind}",
+            "arguments": arguments,
+        }
+        self.run("shell", "-c", f"Job.objects.create(**{job!r})")
+
     def report(self, slug="demo"):
         return json.loads(self.run("report", slug, "--json"))
 

@@ -5,11 +5,13 @@ from pathlib import Path
 import polars as pl
 from django.db.models import F
 
+from labelling.errors import Conflict
 from labelling.importing.reading import KEY, read_answers
 from labelling.importing.storing import replace_participants
 from labelling.importing.summary import ImportSummary
-from labelling.models import Answer, Card, Origin, Study
+from labelling.models import Answer, Card, Origin, Status, Study
 from labelling.results.columns import position_in, read_columns
+from labelling.running.changes import FINAL
 from labelling.snapshot import read_snapshot
 from labelling.studies import pool_for
 from models_catalog.progress import Progress, silent
@@ -21,6 +23,8 @@ def import_labels(
     study: Study, path: Path | str, progress: Progress = silent, *, file_name: str | None = None
 ) -> ImportSummary:
     """Add all of a file's answers, or none. `file_name` is what errors call an upload."""
+    if study.status == Status.CLOSED and not study.simulated:
+        raise Conflict(FINAL, "closed")
     rows, left_out = read_answers(study, path, file_name, progress)
     with read_snapshot():
         known = _imported_participants(study)

@@ -5,6 +5,7 @@ because one statement holds SQLite's write lock without waiting for the interpre
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection
 from django.utils import timezone
@@ -49,7 +50,7 @@ def record_answer(
         lock="FOR SHARE OF task" if connection.features.has_select_for_update else "",
     )
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    values = {"card": card_id, "answer": answer, "revision": revision, "now": now}
+    values: dict[str, Any] = {"card": card_id, "answer": answer, "revision": revision, "now": now}
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         if cursor.rowcount:

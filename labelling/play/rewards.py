@@ -79,7 +79,7 @@ def leaderboard(study: Study) -> list[Place]:
     totals = (
         _played(study)
         .values_list("participant__username")
-        .annotate(cards=Sum("answer_count"), whole=Count("id", filter=Q(complete=True)))
+        .annotate(answers=Sum("answer_count"), whole=Count("id", filter=Q(complete=True)))
     )
     ordered = sorted((-points_for(cards, whole), name, whole) for name, cards, whole in totals)
     ranks: dict[int, int] = {}

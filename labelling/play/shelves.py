@@ -4,7 +4,6 @@ import random
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
-from uuid import UUID
 
 import numpy as np
 
@@ -39,7 +38,7 @@ class Shelves:
 def shelves_of(study: Study) -> Shelves:
     if study.purged:
         return Shelves(frozenset(), [], [], 0)
-    return _arrange(study, tuple(study.fixed_movies), Catalogue.require().revision)
+    return _arrange(study, (*study.builds, *study.fixed_movies, Catalogue.require().revision))
 
 
 def played_movies(participant: Participant) -> set[int]:
@@ -47,7 +46,7 @@ def played_movies(participant: Participant) -> set[int]:
 
 
 @lru_cache(maxsize=16)
-def _arrange(study: Study, fixed_movies: tuple[int, ...], revision: UUID) -> Shelves:
+def _arrange(study: Study, until_these_change: tuple[object, ...]) -> Shelves:
     rows = Movie.objects.order_by("-rating_count", "id").values_list("id", "revenue")
     ids, revenues = np.array([(id, revenue or 0) for id, revenue in rows]).T
     playable = np.isin(ids, playable_movies(study))

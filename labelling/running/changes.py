@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from typing import Any
-from uuid import uuid4
 
 from django.db import transaction
 
 from labelling.errors import Conflict
 from labelling.models import Origin, Participant, Status, Study
-from labelling.studies import create_study
-from models_catalog.errors import InputError
-from models_catalog.models import Build, Catalogue
+from labelling.studies import pin_builds
+from models_catalog.models import Build
 
 # Nothing follows CLOSED: reopening after a look at the final verdict would make it a chosen one.
 NEXT_STATUSES: dict[str, list[str]] = {
@@ -52,7 +50,8 @@ def change_study(study: Study, builds: Sequence[Build], **settings: Any) -> None
     if set(builds) != set(stored.builds) or movies != stored.fixed_movies:
         if is_frozen(stored):
             raise Conflict("Someone has joined, so the models and movies are fixed.", "frozen")
-        _repin(stored, builds, movies)
+        stored.fixed_movies = movies
+        pin_builds(stored, builds)
     row.update(**settings)
 
 
@@ -68,17 +67,3 @@ def set_exclusion(participant: Participant, reason: str) -> None:
     row = Participant.objects.filter(id=participant.id, withdrawn_at=None)
     if not row.update(exclusion_reason=reason):
         raise Conflict(f"{participant} has withdrawn, and counts nowhere.", "withdrawn")
-
-
-def _repin(study: Study, builds: Sequence[Build], movies: list[int]) -> None:
-    # A throwaway study puts the new choice through every check of a new one.
-    slug = uuid4().hex
-    try:
-        trial = create_study(slug, builds, fixed_movies=movies, simulated=study.simulated)
-    except InputError as error:
-        raise InputError(str(error).replace(f"Cannot create study {slug!r}: ", "")) from error
-    study.pins.all().delete()
-    trial.pins.update(study=study)
-    trial.delete()
-    # Makes every web process arrange the study's shelves again.
-    Catalogue.objects.update(revision=uuid4())

@@ -5,8 +5,7 @@ from pathlib import Path
 from django.contrib.auth.models import User
 
 from labelling.errors import Conflict
-from labelling.models import Status, Study, Upload
-from labelling.running.changes import FINAL
+from labelling.models import Study, Upload
 from models_catalog.models import Build
 from models_catalog.progress import Progress
 from models_catalog.similarity.builds import TMDB_MODELS
@@ -36,6 +35,4 @@ def upload_labels(
     from labelling.importing.merging import import_labels
 
     study = Study.objects.managed_by(User.objects.get(id=user_id)).named(slug)
-    if study.status == Status.CLOSED:
-        raise Conflict(FINAL, "closed")
     return import_labels(study, path, progress, file_name=file_name)

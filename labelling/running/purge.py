@@ -12,6 +12,7 @@ from models_catalog.models import Build, Job, MovieFacts, Source
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.encoder import EMBEDDING_CACHE
 from models_catalog.storage import data_path
+from models_catalog.taste.store import prepare_taste
 
 CARDS_PER_WRITE = 5000
 
@@ -35,6 +36,8 @@ def purge_tmdb(progress: Progress = silent) -> str:
     _forget_posters()
     # Some of its vectors may stand for TMDb's plots.
     data_path(EMBEDDING_CACHE).unlink(missing_ok=True)
+    # Its stored copy holds directors' names.
+    prepare_taste(progress)
     return (
         f"Deleted TMDb's facts and posters. Builds deleted: {purged}. Studies that start no new "
         f"tasks: {', '.join(study.slug for study in studies) or 'none'}. Labels are kept."

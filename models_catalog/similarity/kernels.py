@@ -58,8 +58,7 @@ def cell_adder(*powers: int) -> Any:
     return intrinsic(add)
 
 
-@intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
     """Ask the CPU to start loading `array[index]`. Any index is safe."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -73,6 +72,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.intp), generate
 
 
+prefetch: Any = intrinsic(_prefetch)
 add_products = cell_adder(1, 1, 1, 1, 1, 1, 1, 1)
 add_moments = cell_adder(0, 0, 0, 1, 1, 2, 0, 0)
 
@@ -172,8 +172,8 @@ def rank_tile(
 ) -> None:
     """Offer each pair to both its lists. A bar is the squared score that a list asks for."""
     least_bar = least_square = np.inf
-    for movie in range(uint64(first), uint64(end)):
-        least_bar, least_square = min(least_bar, bars[movie]), min(least_square, squares[movie])
+    for member in range(uint64(first), uint64(end)):
+        least_bar, least_square = min(least_bar, bars[member]), min(least_square, squares[member])
     for other in range(uint64(end)):
         # Most cells can be passed over on one test of their best case.
         if correlate:

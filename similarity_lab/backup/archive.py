@@ -18,6 +18,7 @@ from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, silent
 from models_catalog.storage import data_path
+from models_catalog.taste.store import prepare_taste
 from similarity_lab.backup import tables
 
 FORMAT_VERSION = 1
@@ -95,6 +96,8 @@ def restore(source: Path, progress: Progress = silent) -> None:
         raise InputError(f"Cannot restore {source}: {error}.") from error
     progress("Upgrading the database")
     call_command("migrate", verbosity=0)
+    if Catalogue.objects.exists():
+        prepare_taste(progress)
 
 
 def _read_manifest(archive: ZipFile) -> list[tables.Migration]:
