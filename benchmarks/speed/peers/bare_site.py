@@ -46,6 +46,8 @@ class Item(models.Model):
     text = models.TextField()
     answers = models.IntegerField(default=0)
 
+    objects = models.Manager()
+
     class Meta:
         app_label = "bare"
 
@@ -54,6 +56,8 @@ class Label(models.Model):
     user = models.ForeignKey(User, models.CASCADE)
     item = models.ForeignKey(Item, models.CASCADE)
     answer = models.TextField()
+
+    objects = models.Manager()
 
     class Meta:
         app_label = "bare"

@@ -5,6 +5,7 @@ from random import Random
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.releases import real_movies
 
+# Potato saves an annotator's whole state with each answer, so its speed depends on this.
 PAIRS = 2000
 
 
