@@ -3,6 +3,8 @@
 Run as a module, it makes its tables. Served, it is the WSGI `application`.
 """
 
+from typing import ClassVar
+
 import django
 from django.conf import settings
 
@@ -46,7 +48,7 @@ class Item(models.Model):
     text = models.TextField()
     answers = models.IntegerField(default=0)
 
-    objects = models.Manager()
+    objects: ClassVar[models.Manager] = models.Manager()
 
     class Meta:
         app_label = "bare"
@@ -57,7 +59,7 @@ class Label(models.Model):
     item = models.ForeignKey(Item, models.CASCADE)
     answer = models.TextField()
 
-    objects = models.Manager()
+    objects: ClassVar[models.Manager] = models.Manager()
 
     class Meta:
         app_label = "bare"
