@@ -6,16 +6,18 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.forms import model_to_dict
 from numpy.typing import NDArray
 
 from labelling.dealing import MIN_DEPTH, Pool, pool_lists
-from labelling.models import Study, StudyModel
+from labelling.models import Study, StudyModel, Upload
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
-from models_catalog.similarity.builds import PAPER_MODELS, load_lists, newest_build
+from models_catalog.similarity.builds import PAPER_MODELS, load_lists, newest_build, newest_builds
+from models_catalog.similarity.registry import is_learned
 
 MAX_MODELS = 12
 NOT_SETTINGS = ["id", "slug", "owner", "status", "simulated", "created_at", "preview_of"]
@@ -40,6 +42,16 @@ class Coverage:
             f"{summary}. {self.limiting_model} limits that most: "
             f"it has {MIN_DEPTH} or more candidates for {fewest:,}."
         )
+
+
+def builds_for(user: User | AnonymousUser) -> list[Build]:
+    """The newest builds that this person may use. A trained one tells of its owner's labels."""
+    own = set(Upload.objects.filter(owner_id=user.pk).values_list("build_id", flat=True))
+    return [
+        build
+        for build in newest_builds()
+        if user.is_superuser or build.id in own or not is_learned(build.name)
+    ]
 
 
 def choose_builds(names: Sequence[str] = ()) -> list[Build]:

@@ -6,6 +6,7 @@ import sys
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.views.defaults import page_not_found
 
 from models_catalog.models import Catalogue
 
@@ -31,6 +32,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if request.path.startswith(("/api/", "/healthz")):
         return JsonResponse({"detail": detail, "code": code}, status=status)
     return HttpResponse(render_to_string("500.html", {"detail": detail}), status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse(
+            {"detail": "There is no such endpoint.", "code": "not_found"}, status=404
+        )
+    return page_not_found(request, exception)
 
 
 def _is_disk_full(error: BaseException | None) -> bool:

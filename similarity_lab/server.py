@@ -28,7 +28,7 @@ def check_address(host: str, port: int, workers: int) -> None:
     if workers < 1 or not 0 < port < 2**16:
         raise InputError("--workers must be at least 1, and --port between 1 and 65535.")
     try:
-        family = socket.getaddrinfo(host, port)[0][0]
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()
     except OSError as error:
         raise InputError(
@@ -48,7 +48,7 @@ def run_server(host: str, port: int, workers: int) -> None:
     connections.close_all()
     server = Granian(
         "similarity_lab.wsgi:application",
-        address=host,
+        address=host if ":" in host else socket.gethostbyname(host),
         port=port,
         interface=Interfaces.WSGI,
         workers=workers,

@@ -12,4 +12,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("", include("frontend.urls")),
 ]
+handler404 = "similarity_lab.health.not_found"
 handler500 = "similarity_lab.health.server_error"

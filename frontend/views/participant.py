@@ -48,5 +48,6 @@ def render_for(
         "study": participant.study,
         "participant": participant,
         "verified": sessions.is_verified(request, participant),
+        "username": sessions.visible_username(request, participant),
     }
     return render(request, f"frontend/play/{page}.html", context)

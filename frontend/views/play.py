@@ -112,7 +112,8 @@ def leaderboard(request: HttpRequest, participant: Participant) -> HttpResponse:
     if not study.rewards:
         raise Http404
     places = rewards.leaderboard(study)
-    own = [place for place in places[LEADERS:] if place.username == participant.username]
+    username = sessions.visible_username(request, participant)
+    own = [place for place in places[LEADERS:] if place.username == username]
     return render_for(
         request,
         participant,

@@ -1,10 +1,8 @@
 """The scoreboard, and the list of each model's pairs. SciPy loads only when one is asked for."""
 
 from typing import Any
-from urllib.parse import urljoin
 
 import numpy as np
-from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from frontend import scoreboard_charts as charts
+from frontend.views.console.study import study_link
 from labelling.models import Study
 from labelling.results import wording
 from labelling.results.pairs import ORDERS, merit, name_pairs
@@ -35,8 +34,7 @@ def scoreboard(request: HttpRequest, slug: str) -> HttpResponse:
     if since == snapshot.version:
         return HttpResponse(status=204)
     template = "page" if since is None else "board"
-    link = urljoin(settings.PUBLIC_URL or request.build_absolute_uri(), study.get_absolute_url())
-    context = {"study": study, "link": link, "version": snapshot.version}
+    context = {"study": study, "link": study_link(request, study), "version": snapshot.version}
     context |= _board(study, snapshot.report)
     return render(request, f"frontend/scoreboard/{template}.html", context)
 

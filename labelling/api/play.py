@@ -8,9 +8,10 @@ from rest_framework.response import Response
 
 from labelling.api import serializers
 from labelling.api.participant import ParticipantView, validated
+from labelling.errors import Conflict
 from labelling.models import Card, Task
 from labelling.play import sessions
-from labelling.play.accounts import join
+from labelling.play.accounts import join, require_open
 from labelling.play.answers import CARDS_SHOWN, next_card, record_answer
 from labelling.play.journey import mark
 from labelling.play.shelves import played_movies, shelves_of
@@ -32,12 +33,19 @@ class Participants(ParticipantView):
         platform_id = validated(serializers.JoinSerializer, request.data)["platform_id"].strip()
         known = sessions.current_participant(request, study)
         if known and (not study.id_parameter or platform_id in ("", known.platform_id)):
-            mark(known, "consented_at")
-            return Response({"username": known.username, "password": None})
+            if known.consented_at is None:
+                require_open(study)
+                mark(known, "consented_at")
+            return Response(
+                {"username": sessions.visible_username(request, known), "password": None}
+            )
         throttle_join(request)
         participant, password = join(study, platform_id)
         sessions.sign_in(request, participant, verified=password is not None)
-        credentials = {"username": participant.username, "password": password}
+        credentials = {
+            "username": sessions.visible_username(request, participant),
+            "password": password,
+        }
         return Response(credentials, status=201 if password else 200)
 
 
@@ -74,8 +82,9 @@ class Tasks(ParticipantView):
         participant = self.participant()
         choice = validated(serializers.StartSerializer, request.data)
         task, created = start_task(participant, choice["movie"], choice["via"])
-        hidden = task.finished_at and not sessions.is_verified(request, participant)
-        cards = [] if hidden else list(task.cards.select_related("candidate").order_by("position"))
+        cards = task.cards.select_related("candidate").order_by("position")
+        if (sealed := sessions.sealed_cards(request)) is not None:
+            cards = cards.none() if task.finished_at else cards.exclude(id__in=sealed)
         waiting = [card for card in cards if not card.answer]
         state = {
             "id": task.id,
@@ -97,6 +106,8 @@ class CardAnswer(ParticipantView):
         given = validated(serializers.AnswerSerializer, request.data)
         if id > MAX_ROW_ID:
             raise _missing(Card, id)
+        if (sealed := sessions.sealed_cards(request)) is not None and sealed.filter(id=id).exists():
+            raise Conflict("Changing an earlier answer needs your password.", "locked")
         try:
             record_answer(owners, id, given["answer"], given.get("revision"))
         except Card.DoesNotExist:

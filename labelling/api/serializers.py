@@ -26,7 +26,7 @@ class JoinSerializer(serializers.Serializer):
 
 
 class CredentialsSerializer(serializers.Serializer):
-    username = serializers.CharField()
+    username = serializers.CharField(allow_null=True, help_text="Null for a known platform id.")
     password = serializers.CharField(allow_null=True, help_text="Null unless the account is new.")
 
 

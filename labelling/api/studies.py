@@ -13,9 +13,10 @@ from labelling.api.participant import validated
 from labelling.api.staff import StaffView
 from labelling.models import Status, Study
 from labelling.running.changes import set_exclusion, set_status
-from labelling.studies import MAX_MODELS, choose_builds, create_study
+from labelling.running.movie_set import checked_movie_set
+from labelling.studies import MAX_MODELS, builds_for, choose_builds, create_study
+from models_catalog.errors import InputError
 from models_catalog.models import Build
-from models_catalog.similarity.builds import newest_builds
 
 
 class StudySerializer(serializers.ModelSerializer):
@@ -33,6 +34,9 @@ class StudySerializer(serializers.ModelSerializer):
         model = Study
         exclude = ["id", "owner", "preview_of"]
         read_only_fields = ["status", "simulated", "created_at"]
+
+    def validate_fixed_movies(self, ids: list[int]) -> list[int]:
+        return checked_movie_set(ids)
 
     def to_representation(self, study: Study) -> dict[str, Any]:
         return super().to_representation(study) | {"models": [b.name for b in study.builds]}
@@ -74,7 +78,7 @@ class Models(StaffView):
     @extend_schema(responses=BuildSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The newest build of each model."""
-        return Response(BuildSerializer(newest_builds(), many=True).data)
+        return Response(BuildSerializer(builds_for(request.user), many=True).data)
 
 
 class Studies(StaffView):
@@ -89,6 +93,8 @@ class Studies(StaffView):
         """Create a draft on the newest builds."""
         settings = validated(StudySerializer, request.data)
         builds = choose_builds(settings.pop("models", []))
+        if foreign := set(builds) - set(builds_for(request.user)):
+            raise InputError(f"There is no model named {foreign.pop().name!r} yet.")
         study = create_study(builds=builds, owner=request.user, **settings)
         return Response(StudySerializer(study).data, status=201)
 

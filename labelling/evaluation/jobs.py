@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from labelling.models import Bench, Study, Upload
+from labelling.studies import builds_for
 from models_catalog.progress import Progress
-from models_catalog.similarity.builds import newest_builds
 from models_catalog.similarity.registry import LEARNED
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def evaluate(progress: Progress, user_id: int, slug: str = "", **upload: Any) ->
 
     user = User.objects.get(id=user_id)
     study, labels = _labels(progress, user, slug, **upload)
-    result = evaluate_models(labels, newest_builds(), progress)
+    result = evaluate_models(labels, builds_for(user), progress)
     values = {"evaluation": result, "evaluated_at": timezone.now()}
     Bench.objects.update_or_create(owner=user, study=study, defaults=values)
     return f"Scored {', '.join(model['name'] for model in result['models'])}."

@@ -26,6 +26,8 @@ class Participant(models.Model):
     trained_at = models.DateTimeField(null=True, blank=True)
     completed_at = models.DateTimeField(null=True, blank=True)
     withdrawn_at = models.DateTimeField(null=True, blank=True)
+    # Their tasks are deleted, but the work still has to be paid for.
+    tasks_before_withdrawal = models.PositiveIntegerField(default=0)
     # [{"question": text, "answer": 1 to 5, or text for the free question}], worded as it was asked.
     survey = models.JSONField(default=list, blank=True)
     # Not empty while the experimenter keeps this participant out of the scores.

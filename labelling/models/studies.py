@@ -2,7 +2,7 @@ from functools import cached_property
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -37,7 +37,8 @@ class StudyQuerySet(models.QuerySet["Study"]):
 
 
 def _optional_count() -> "models.PositiveIntegerField[int | None, int | None]":
-    return models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(1)])
+    bounds = [MinValueValidator(1), MaxValueValidator(100_000_000)]
+    return models.PositiveIntegerField(null=True, blank=True, validators=bounds)
 
 
 class Study(models.Model):

@@ -15,7 +15,7 @@ class Standing:
     tasks_done: int
     # None without a time block. The block starts with the first task.
     time_left: timedelta | None
-    # The quota is met or the time block is over.
+    # The quota is met or the time block is over with at least one whole task done.
     fulfilled: bool
 
     @property
@@ -33,7 +33,9 @@ def standing_of(participant: Participant) -> Standing:
         spent = timezone.now() - tasks["began"] if tasks["began"] else timedelta()
         time_left = max(timedelta(minutes=study.minutes) - spent, timedelta())
     quota_met = study.task_quota is not None and tasks["done"] >= study.task_quota
-    return Standing(tasks["done"], time_left, quota_met or time_left == timedelta())
+    # Merely waiting must not earn the completion code.
+    time_served = time_left == timedelta() and tasks["done"] > 0
+    return Standing(tasks["done"], time_left, quota_met or time_served)
 
 
 def is_over(participant: Participant, standing: Standing) -> bool:

@@ -38,8 +38,12 @@ def personal_data(participant: Participant) -> dict[str, Any]:
 @transaction.atomic
 def withdraw(participant: Participant) -> None:
     """Delete everything they gave. The row stays, so that they can be counted and paid."""
-    Participant.objects.filter(id=participant.id).update(
-        withdrawn_at=timezone.now(), password_hash="", survey=[], exclusion_reason=""
+    Participant.objects.filter(id=participant.id, withdrawn_at=None).update(
+        withdrawn_at=timezone.now(),
+        tasks_before_withdrawal=participant.tasks.filter(complete=True).count(),
+        password_hash="",
+        survey=[],
+        exclusion_reason="",
     )
     for given in (participant.tasks, participant.ratings, participant.watchlist):
         given.all().delete()

@@ -1,16 +1,27 @@
 """Which participants a browser is signed in as: at most one in each study."""
 
-from django.http import HttpRequest
+from datetime import datetime
 
-from labelling.models import Participant, Study
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from labelling.models import Card, Participant, Study
 
 KEY = "participants"
 
 
 def sign_in(request: HttpRequest, participant: Participant, *, verified: bool) -> None:
-    """An unverified session knew only a platform id: it may play on, but sees no past answers."""
+    """An unverified session knew only a platform id, which other people may know too.
+
+    It may play on. It learns neither the username, under which answers are published, nor any
+    earlier answer.
+    """
     request.session.cycle_key()
-    entry = {"id": participant.id, "verified": verified}
+    entry = {
+        "id": participant.id,
+        "unverified_since": None if verified else timezone.now().isoformat(),
+    }
     request.session[KEY] = {**request.session.get(KEY, {}), str(participant.study_id): entry}
 
 
@@ -29,4 +40,18 @@ def current_participant(request: HttpRequest, study: Study) -> Participant | Non
 
 
 def is_verified(request: HttpRequest, participant: Participant) -> bool:
-    return bool(request.session[KEY][str(participant.study_id)]["verified"])
+    return request.session[KEY][str(participant.study_id)]["unverified_since"] is None
+
+
+def visible_username(request: HttpRequest, participant: Participant) -> str | None:
+    return participant.username if is_verified(request, participant) else None
+
+
+def sealed_cards(request: HttpRequest) -> QuerySet[Card] | None:
+    """The answers that this session may neither see nor change, if there can be any."""
+    sealed = Q()
+    for entry in request.session.get(KEY, {}).values():
+        if since := entry["unverified_since"]:
+            earlier = Q(changed_at__lt=datetime.fromisoformat(since))
+            sealed |= Q(task__participant_id=entry["id"]) & earlier
+    return Card.objects.filter(sealed).exclude(answer="") if sealed else None

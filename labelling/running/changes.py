@@ -52,6 +52,11 @@ def change_study(study: Study, builds: Sequence[Build], **settings: Any) -> None
             raise Conflict("Someone has joined, so the models and movies are fixed.", "frozen")
         stored.fixed_movies = movies
         pin_builds(stored, builds)
+    reworded = (
+        settings.get("consent_text", stored.consent_text).split() != stored.consent_text.split()
+    )
+    if reworded and is_frozen(stored):
+        raise Conflict("Someone has agreed to the consent text, so it is fixed.", "frozen")
     row.update(**settings)
 
 

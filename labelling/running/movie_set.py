@@ -30,7 +30,13 @@ def read_movie_set(text: str) -> list[int]:
         elif line:
             ids.append(_titled(line[:MAX_SEARCH_LENGTH], number))
         if len(ids) > MAX_MOVIES:
-            raise InputError(f"A fixed set holds at most {MAX_MOVIES:,} movies.")
+            break
+    return checked_movie_set(ids)
+
+
+def checked_movie_set(ids: list[int]) -> list[int]:
+    if len(ids) > MAX_MOVIES:
+        raise InputError(f"A fixed set holds at most {MAX_MOVIES:,} movies.")
     if unknown := set(ids) - set(Movie.objects.filter(id__in=ids).values_list("id", flat=True)):
         raise InputError(f"No movie has the MovieLens id {min(unknown)}.")
     return sorted(set(ids))

@@ -1,9 +1,11 @@
 """Storing and finding model builds. Light enough for a web worker to import."""
 
+import shutil
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, ProtectedError
 
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
@@ -14,7 +16,7 @@ from models_catalog.similarity.registry import (
     computed_models,
     is_learned,
 )
-from models_catalog.storage import load_arrays, save_arrays
+from models_catalog.storage import data_path, load_arrays, save_arrays
 
 PAPER_MODELS = ("tmdb", "cf-cosine", "cf-pearson", "tfidf")
 TMDB_MODELS = ("tmdb", "tmdb-recommendations")
@@ -29,7 +31,7 @@ def save_build(
     from_tmdb: bool = False,
 ) -> Build:
     # The row comes last, so a build that dies half-way is never visible.
-    return Build.objects.create(
+    build = Build.objects.create(
         name=name,
         file=save_arrays("builds", **vars(lists)),
         parameters=parameters,
@@ -37,6 +39,17 @@ def save_build(
         coverage=int((lists.lengths > 0).sum()),
         from_tmdb=from_tmdb,
     )
+    if from_tmdb:
+        _delete_superseded(build)
+    return build
+
+
+def _delete_superseded(newest: Build) -> None:
+    """TMDb's terms limit how long its lists are kept, so only a study can hold on to old ones."""
+    for build in Build.objects.usable().filter(name=newest.name, id__lt=newest.id):
+        with suppress(ProtectedError):
+            build.delete()
+            shutil.rmtree(data_path(build.file), ignore_errors=True)
 
 
 def catalogue_inputs() -> dict[str, Any]:
@@ -98,8 +111,10 @@ def similar_movies(movie_id: int, name: str) -> list[tuple[Movie, float]]:
 
 
 def overlaps(name: str, lists: Lists) -> dict[str, float]:
-    """`lists.overlap` with the newest build of every other model that covers a movie in common."""
-    others = (build for build in newest_builds() if build.name != name)
+    """`lists.overlap` with every other model that has a movie in common and is not private."""
+    others = (
+        build for build in newest_builds() if build.name != name and not is_learned(build.name)
+    )
     shares = {build.name: lists.overlap(load_lists(build)) for build in others}
     return {other: share for other, share in shares.items() if share is not None}
 

@@ -6,7 +6,7 @@ from labelling.models import Card, Task
 from models_catalog.models import Movie
 from tests.browser import game
 from tests.browser.conftest import PHONE, assert_accessible
-from tests.players import joined
+from tests.players import change, joined
 
 
 @pytest.fixture
@@ -157,3 +157,29 @@ def test_every_page_is_accessible_from_consent_to_completion(new_page, study, li
     page.get_by_role("button", name="Complete the study").click()
     expect(page.locator("h1")).to_contain_text("Thank you")
     assert_accessible(page)
+
+
+def test_answers_that_come_too_late_are_reported_on_whatever_page_is_open(
+    page, link, study, account
+):
+    page.context.set_offline(True)
+    game.click_answer(page, "similar")
+    later = page.context.new_page()
+    page.close()
+    change(study, status="closed")
+    later.context.set_offline(False)
+    later.goto(link)
+    expect(later.get_by_role("alert")).to_contain_text(
+        "1 answer was not saved. This study has ended"
+    )
+
+
+def test_an_item_for_someone_elses_card_does_not_hold_up_the_rest(page, study, account):
+    foreign = joined(study).start(2).json()["cards"][0]["id"]
+    key = f"outbox/pilot/{page.locator('body').get_attribute('data-player')}/card/{foreign}"
+    item = {"card": foreign, "answer": "skip", "revision": 1}
+    page.evaluate("([key, item]) => localStorage.setItem(key, JSON.stringify(item))", [key, item])
+    for key in "s" * 20:
+        page.keyboard.press(key)
+    game.finish(page)
+    assert list(stored().values()) == ["similar"] * 20

@@ -59,6 +59,6 @@ def test_set_up_recruit_play_through_an_outage_finish_and_export(install, new_pa
     assert sorted((int(row["candidate_id"]), row["answer"]) for row in rows) == sorted(
         answers.items()
     )
-    assert {(row["participant"], row["via"]) for row in rows} == {(username, "random")}
+    assert {(row["participant"], row["chosen_via"]) for row in rows} == {(username, "random")}
     assert b"'=1+1" in files["excel/survey.csv"]
     assert not any(secret.encode() in file for file in files.values() for secret in (PID, password))

@@ -1,8 +1,9 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from labelling.models import Study
-from labelling.studies import pool_for
+from labelling.models import Study, Upload
+from labelling.studies import builds_for, pool_for
+from models_catalog.models import Build
 from tests import factories
 
 
@@ -62,3 +63,18 @@ def test_a_follow_up_takes_on_settings_and_models_but_no_answers(experimenter):
     assert (study.owner, study.status, study.target_participants) == (experimenter, "open", 30)
     assert [build.name for build in study.builds] == ["alpha", "tfidf"]
     assert not study.participants.exists()
+
+
+def test_a_trained_model_is_offered_only_to_its_owner_and_admins(experimenter, admin_user):
+    build = factories.make_random_build("learned-on-secret", 3)
+    assert (build in builds_for(admin_user), build in builds_for(experimenter)) == (True, False)
+    Upload.objects.create(build=build, owner=experimenter)
+    assert build in builds_for(experimenter)
+
+
+def test_new_tmdb_lists_replace_the_old_unless_a_study_holds_them(data_dir):
+    held = factories.make_random_build("tmdb", 1, from_tmdb=True)
+    call_command("create_study", "first")
+    unused, newest = (factories.make_random_build("tmdb", n, from_tmdb=True) for n in (2, 3))
+    assert set(Build.objects.filter(name="tmdb")) == {held, newest}
+    assert [(data_dir / build.file).exists() for build in (held, unused)] == [True, False]

@@ -17,11 +17,12 @@ from frontend.views.console.access import (
 )
 from labelling.running.jobs import require_own_name, upload_model
 from labelling.running.movie_set import line_for
+from labelling.studies import builds_for
 from models_catalog.jobs import kinds
 from models_catalog.jobs.control import CATALOGUE
 from models_catalog.models import Movie
 from models_catalog.search import MAX_SEARCH_LENGTH, search_movies
-from models_catalog.similarity.builds import PAPER_MODELS, load_lists, newest_builds
+from models_catalog.similarity.builds import PAPER_MODELS, load_lists
 from models_catalog.similarity.registry import computed_models
 
 
@@ -30,7 +31,7 @@ def models(request: StaffRequest) -> HttpResponse:
     return show(
         request,
         "models",
-        builds=newest_builds(),
+        builds=builds_for(request.user),
         movies=Movie.objects.count(),
         computed={name: name in PAPER_MODELS for name in computed_models()},
     )
@@ -63,7 +64,11 @@ def compare(request: StaffRequest) -> HttpResponse:
         movie = next(iter(_search(request)), None)
     else:
         movie = Movie.objects.order_by("-rating_count", "id").first()
-    lists = {build: load_lists(build).of(movie.id) for build in newest_builds()} if movie else {}
+    lists = (
+        {build: load_lists(build).of(movie.id) for build in builds_for(request.user)}
+        if movie
+        else {}
+    )
     proposers = Counter(id for pairs in lists.values() for id, _ in pairs)
     movies = Movie.objects.in_bulk(proposers)
     columns = {

@@ -3,7 +3,7 @@
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
@@ -16,7 +16,7 @@ from labelling.running.jobs import upload_labels
 from labelling.studies import coverage
 
 
-def study_link(request: StaffRequest, study: Study) -> str:
+def study_link(request: HttpRequest, study: Study) -> str:
     """The link to hand out, with the placeholder that the recruiting platform fills in."""
     site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
     link = site + study.get_absolute_url()

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 
 from labelling.models import Study
 from labelling.running.changes import is_frozen
 from labelling.running.movie_set import read_movie_set, write_movie_set
+from labelling.studies import builds_for
 from models_catalog.errors import InputError
-from models_catalog.similarity.builds import newest_builds
 
 # Each of the study's own fields, with its label and its help.
 WORDING = {
@@ -27,7 +28,10 @@ WORDING = {
     "answer_goal": ("Shared goal in answers", "Everyone sees the progress towards it."),
     "id_parameter": ("Id parameter", "PROLIFIC_PID for Prolific, survey_code for SONA."),
     "completion": ("Completion URL or code", "In a URL, {id} or SONA's XXXX becomes their id."),
-    "consent_text": ("Consent text", "Participants agree to this before anything is stored."),
+    "consent_text": (
+        "Consent text",
+        "Participants agree to this first, so it is fixed once one has.",
+    ),
     "survey_statements": ("Survey statements", "One a line, each rated on five points."),
     "survey_question": ("Free-text question", "Leave both survey fields empty for no survey."),
     "listed": ("List on the home page", "Anyone who finds the site can then join."),
@@ -59,13 +63,13 @@ class StudyForm(forms.ModelForm):
         labels = {name: label for name, (label, _) in WORDING.items()}
         help_texts = {name: text for name, (_, text) in WORDING.items()}
 
-    def __init__(self, *args: Any, models: Sequence[str] = (), **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: User, models: Sequence[str] = (), **kwargs: Any) -> None:
         """`models` are the names to tick for a new study."""
         super().__init__(*args, **kwargs)
         study = self.instance
         pinned = study.builds if study.pk else []
         self.frozen = bool(study.pk) and is_frozen(study)
-        offered = [] if self.frozen else newest_builds()
+        offered = [] if self.frozen else builds_for(user)
         self.offered = {build.id: build for build in [*pinned, *offered]}
         chosen = pinned or [build for build in offered if build.name in models]
         self.initial["builds"] = [build.id for build in chosen]
@@ -74,6 +78,7 @@ class StudyForm(forms.ModelForm):
         assert isinstance(builds, forms.ChoiceField)
         builds.choices = [(id, build.name) for id, build in self.offered.items()]
         builds.disabled = self.fields["movies"].disabled = self.frozen
+        self.fields["consent_text"].disabled = self.frozen
         self.fields["slug"].disabled = bool(study.pk)
 
     @property

@@ -16,7 +16,10 @@ from models_catalog.similarity.builds import PAPER_MODELS
 
 @staff_page
 def study_settings(request: StaffRequest, study: Study | None = None) -> HttpResponse:
-    form = StudyForm(request.POST or None, instance=study) if study else _new_form(request)
+    if study:
+        form = StudyForm(request.POST or None, instance=study, user=request.user)
+    else:
+        form = _new_form(request)
     if form.is_valid():
         try:
             if study:
@@ -38,7 +41,7 @@ def _new_form(request: StaffRequest) -> StudyForm:
         earlier = get_object_or_404(Study.objects.managed_by(request.user), slug=like)
         draft, names = Study(**settings_of(earlier)), [build.name for build in earlier.builds]
     names += request.GET.getlist("add")
-    return StudyForm(request.POST or None, instance=draft, models=names)
+    return StudyForm(request.POST or None, instance=draft, user=request.user, models=names)
 
 
 urlpatterns = [

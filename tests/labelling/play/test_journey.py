@@ -38,6 +38,8 @@ def test_the_time_block_runs_from_the_first_task_and_lets_the_last_be_finished(s
     assert "10 min left" in player.page().text
     task = player.start(1).json()
     Task.objects.update(started_at=timezone.now() - timedelta(minutes=11))
+    assert step(player) == "study", "waiting alone must not complete the study"
+    player.play(3)
     assert player.start(2).status_code == 409
     assert player.answer(task["cards"][0], "skip").status_code == 200
     assert step(player) == "survey"

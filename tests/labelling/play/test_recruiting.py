@@ -1,6 +1,7 @@
 import pytest
 
 from labelling.models import Participant
+from labelling.running.payments import payments
 from tests.players import Player, change, joined
 
 PID = "5f3c9a1b2d4e6f7a8b9c0d1e"
@@ -31,7 +32,7 @@ def test_the_same_id_plays_on_but_gets_no_password_answers_data_or_withdrawal(st
     owner = joined(study, platform_id=PID)
     owner.play(1)
     other = Player(study)
-    assert other.join(platform_id=PID).json() == {**owner.account, "password": None}
+    assert other.join(platform_id=PID).json() == {"username": None, "password": None}
     assert other.start(2).status_code == 201
     assert other.start(1).json()["answered"] == []
     assert "You: similar" in owner.page("play/1/").text
@@ -39,6 +40,26 @@ def test_the_same_id_plays_on_but_gets_no_password_answers_data_or_withdrawal(st
     assert other.page("account/data/").status_code == 403
     assert other.submit("account/withdraw/").status_code == 403
     assert Participant.objects.get().withdrawn_at is None
+
+
+def test_the_id_alone_neither_shows_the_username_nor_touches_an_earlier_answer(study):
+    owner, other = joined(study, platform_id=PID), Player(study)
+    first, second = owner.start(1).json()["cards"][:2]
+    owner.answer(first, "similar")
+    other.join(platform_id=PID)
+    assert other.start(1).json()["answered"] == []
+    assert other.answer(first, None).status_code == 409
+    assert other.answer(second, "skip").status_code == other.answer(second, None).status_code == 200
+    assert [card["answer"] for card in owner.start(1).json()["answered"]] == ["similar"]
+    seen = other.join().text + other.page("account/").text + other.page("practice/").text
+    assert owner.account["username"] not in seen
+
+
+def test_withdrawal_keeps_the_count_of_tasks_to_pay_for(study):
+    player = joined(study, platform_id=PID)
+    player.play(1)
+    player.submit("account/withdraw/")
+    assert [(row.status, row.tasks) for row in payments(study)] == [("withdrew", 1)]
 
 
 def test_the_next_person_at_a_shared_computer_gets_their_own_account(study):

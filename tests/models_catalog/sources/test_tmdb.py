@@ -70,8 +70,9 @@ def test_a_long_retry_after_ends_the_run(tmdb):
 
 def test_a_refresh_resumes_and_then_starts_anew():
     enrich_tmdb()
-    assert [enrich_tmdb(limit=n, refresh=True).tally.fetched for n in (5, 99, 99)] == [5, 20, 25]
-    assert Build.objects.filter(name="tmdb").count() == 4
+    runs = [enrich_tmdb(limit=n, refresh=True) for n in (5, 99, 99)]
+    assert [(run.tally.fetched, len(run.builds)) for run in runs] == [(5, 2), (20, 2), (25, 2)]
+    assert set(Build.objects.all()) == set(runs[-1].builds)
 
 
 @pytest.mark.parametrize("step", ["Asking", "Freezing"])

@@ -1,4 +1,4 @@
-export const { study, username } = document.body.dataset;
+export const { study, player } = document.body.dataset;
 
 const TIMEOUT_MS = 15_000;
 

@@ -14,12 +14,14 @@ function showProblem(message) {
 }
 
 /** The same address shows the recap once the task is locked. */
-function awaitRecap() {
+function awaitRecap(task) {
   byId("board").inert = true;
   const poll = setInterval(() => {
-    if (waiting().length) return;
+    if (waiting().some((item) => item.task === task.id)) return;
     clearInterval(poll);
-    location.reload();
+    // A refusal has to stay in view.
+    if (byId("refused").hidden) location.reload();
+    else showProblem("This movie is finished.");
   }, POLL_MS);
 }
 
@@ -27,16 +29,19 @@ function play(task, unsent) {
   const deck = new Deck([...task.cards, ...task.upcoming, ...task.answered]);
   const redraw = showBoard(task.movie, deck, sendAnswer);
   const takeIn = (item) => {
-    if (item.task === task.id) awaitRecap();
+    if (item.task === task.id) awaitRecap(task);
     deck.merge(item);
     redraw();
   };
   const finish = () => {
-    awaitRecap();
+    awaitRecap(task);
     sendFinish(task.id);
   };
   unsent.forEach(takeIn);
   onOtherTab(takeIn);
+  outbox.addEventListener("refused", ({ detail }) => {
+    if (deck.cards.some((card) => card.id === detail.card)) showProblem("This movie cannot be played here any more.");
+  });
   byId("finish").addEventListener("click", finish);
   byId("stop").addEventListener("click", () => byId("stopping").showModal());
   byId("stopping").addEventListener("close", ({ target }) => target.returnValue === "stop" && finish());
@@ -45,7 +50,6 @@ function play(task, unsent) {
   document.title = `More like ${task.movie.title}? · Similarity Lab`;
 }
 
-outbox.addEventListener("refused", ({ detail }) => showProblem(`An answer was not saved. ${detail}`));
 // Read first: an answer delivered while the task loads may be missing from both places after.
 const unsent = waiting();
 const via = new URLSearchParams(location.search).get("via") ?? "";

@@ -18,5 +18,11 @@ function show() {
   if (text.textContent !== message) text.textContent = message;
 }
 
+let refusals = 0;
+outbox.addEventListener("refused", ({ detail }) => {
+  refusals += 1;
+  const textContent = `${refusals} answer${refusals === 1 ? " was" : "s were"} not saved. ${detail.cause}`;
+  Object.assign(document.getElementById("refused"), { textContent, hidden: false });
+});
 outbox.addEventListener("change", show);
 setInterval(show, 1000);
