@@ -1,6 +1,8 @@
 """What every command shares. Commands import heavy libraries in `handle`, to keep --help quick."""
 
 import json
+from argparse import ArgumentTypeError
+from collections.abc import Callable
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -8,6 +10,17 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from models_catalog.errors import InputError
+
+
+def whole_number(least: int, most: int = 2**32 - 1) -> Callable[[str], int]:
+    """An option's type. The default bound is that of a random seed."""
+
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ArgumentTypeError(f"must be a whole number from {least} to {most:,}")
+        return int(text)
+
+    return parse
 
 
 def needs_migrating() -> bool:

@@ -1,12 +1,13 @@
 """The ratings matrix, as plain arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 # NumPy widens what it counts or indexes by to 64 bits, so large inputs go through it in blocks.
 BLOCK = 1 << 20
+FEWEST_STARS, MOST_STARS = 0.5, 5.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,21 @@ class Ratings:
             users, columns, stars = users[order], columns[order], stars[order]
         firsts = np.flatnonzero(np.append(True, users[1:] != users[:-1])[: len(users)])
         return cls(users[firsts], catalogue, np.append(firsts, len(users)), columns, stars)
+
+    def other_scale(self) -> tuple[float, float] | None:
+        """The lowest and the highest rating, unless all of them fit the scale of stars."""
+        if not len(self.values):
+            return None
+        low, high = float(self.values.min()), float(self.values.max())
+        return None if low >= FEWEST_STARS and high <= MOST_STARS else (low, high)
+
+    def as_stars(self) -> "Ratings":
+        """With another scale, such as 0 to 100, mapped linearly onto that of stars."""
+        if (scale := self.other_scale()) is None:
+            return self
+        low, high = scale
+        below_best = (high - self.values) * (MOST_STARS - FEWEST_STARS) / (high - low or 1)
+        return replace(self, values=(MOST_STARS - below_best).astype(np.float32, copy=False))
 
     def counts_and_sums(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """The number and the sum of each movie's ratings, in the order of `movie_ids`."""

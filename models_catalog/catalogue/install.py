@@ -91,7 +91,7 @@ def _disputed_ids(release: str, movies: list[Movie], stored: dict[int, Movie]) -
 
 
 def _count_ratings(movies: list[Movie], ratings: Ratings) -> None:
-    counts, sums = ratings.counts_and_sums()
+    counts, sums = ratings.as_stars().counts_and_sums()
     totals = zip(counts.tolist(), sums.tolist(), strict=True)
     by_id = dict(zip(ratings.movie_ids.tolist(), totals, strict=True))
     for movie in movies:

@@ -24,7 +24,7 @@ COLUMNS = [
     Column(name, kind, aliases, required=False)
     for name, kind, aliases in [
         ("movie_id", Kind.ID, ("movielens_id",)),
-        ("imdb_id", Kind.ID, ("imdb", "tconst")),
+        ("imdb_id", Kind.IMDB_ID, ("imdb", "tconst")),
         ("tmdb_id", Kind.ID, ("tmdb",)),
         ("title", Kind.TEXT, ()),
         ("plot", Kind.TEXT, ("overview", "synopsis", "description")),

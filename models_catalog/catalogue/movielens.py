@@ -30,9 +30,10 @@ class ReleaseImport:
     duplicate_ratings: int
     unknown_ratings: int
     installed: Installed
+    other_scale: tuple[float, float] | None
 
     def __str__(self) -> str:
-        return with_notes(
+        summary = with_notes(
             f"Imported {self.release}: {counted(self.movies, 'movie')} and "
             f"{counted(self.ratings, 'rating')} by {counted(self.users, 'user')}.",
             (self.duplicate_movies, "duplicate movie", "Skipped {}."),
@@ -45,6 +46,10 @@ class ReleaseImport:
             (self.installed.left_over, "earlier movie", "Kept {} that it lacks, without ratings."),
             (self.installed.disputed, "movie", "Kept the earlier title of {} that it renames."),
         )
+        if self.other_scale:
+            low, high = self.other_scale
+            summary += f" Ratings run from {low:g} to {high:g}, which count as 0.5 to 5 stars."
+        return summary
 
 
 def import_movielens(
@@ -63,12 +68,18 @@ def import_movielens(
     except OSError as error:
         raise InputError(f"The import stopped, and changed nothing: {error}") from error
     sizes = len(movies), len(ratings.values), len(ratings.user_ids)
-    return ReleaseImport(release, *sizes, duplicate_movies, duplicates, unknown, installed)
+    return ReleaseImport(
+        release, *sizes, duplicate_movies, duplicates, unknown, installed, ratings.other_scale()
+    )
 
 
 def _sweep_abandoned() -> None:
-    """A killed import leaves its unpacked tables behind, which can take a gigabyte."""
-    for folder in data_path("").glob(f"{SCRATCH}*"):
+    """A killed import leaves its unpacked tables or unused arrays, which can take a gigabyte."""
+    folders = {
+        f for name in (f"{SCRATCH}*", "ratings/*/", "search/*/") for f in data_path("").glob(name)
+    }
+    in_use = Catalogue.objects.values_list("ratings_folder", "search_folder").first() or ()
+    for folder in folders - set(map(data_path, in_use)):
         if all(
             time.time() - f.stat().st_mtime > ABANDONED_AFTER_SECONDS
             for f in (folder, *folder.iterdir())

@@ -39,7 +39,7 @@ MOVIE_COLUMNS = [
 ]
 LINK_COLUMNS = [
     MOVIE_ID,
-    Column("imdb_id", Kind.ID, required=False),
+    Column("imdb_id", Kind.IMDB_ID, required=False),
     Column("tmdb_id", Kind.ID, required=False),
 ]
 RATING_COLUMNS = [

@@ -28,7 +28,7 @@ class Encoder:
         if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
             raise InputError(
                 "The embedding extra is not installed. "
-                "Run `pip install 'similarity-lab[embedding]'`."
+                "In your clone of Similarity Lab, run `pip install '.[embedding]'`."
             )
         folder = Path(source).expanduser()
         self.source = str(folder.resolve()) if folder.is_dir() else source

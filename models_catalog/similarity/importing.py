@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
-from django.template.defaultfilters import pluralize
 
+from models_catalog.catalogue.summary import counted
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Movie
 from models_catalog.progress import Progress, silent
@@ -56,7 +56,7 @@ class ImportSummary:
             ("pairing a movie with itself", self.self_pairs),
         ]:
             if rows:
-                lines.append(f"Left out {rows:,} row{pluralize(rows)} {cause}.")
+                lines.append(f"Left out {counted(rows, 'row')} {cause}.")
         if self.overlap:
             shares = ", ".join(f"{name} {share:.1%}" for name, share in self.overlap.items())
             lines.append(f"Share of its pairs that other models list too: {shares}.")

@@ -7,7 +7,13 @@ from models_catalog.tables.columns import Column, Kind
 MAX_ID = 2**31 - 1
 # Beyond this, floats no longer hold every whole number.
 MAX_EXACT = 2**53
-TYPES = {Kind.TEXT: pl.String, Kind.INTEGER: pl.Int64, Kind.ID: pl.Int32, Kind.NUMBER: pl.Float64}
+TYPES = {
+    Kind.TEXT: pl.String,
+    Kind.INTEGER: pl.Int64,
+    Kind.ID: pl.Int32,
+    Kind.IMDB_ID: pl.Int32,
+    Kind.NUMBER: pl.Float64,
+}
 UNKNOWN = ["na", "n/a", "#n/a", "nan", "null", "\\n", "-"]
 # 1.234 and 1,234: the mark may group thousands or start the decimals.
 TWO_WAYS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
@@ -32,9 +38,9 @@ def read_leniently(cells: pl.Series, kind: Kind, separator: str) -> pl.Series:
     """Read tidy cells; those that are not of the kind, or could mean two things, become null."""
     if kind is Kind.TEXT:
         return cells.str.normalize("NFC")
-    cells = (
-        cells.str.normalize("NFKC").str.replace_all(r"(?i)^tt|^=|[\"'’$€£]", "").str.strip_chars()
-    )
+    cells = cells.str.normalize("NFKC").str.replace_all(r"^=|[\"'’$€£]", "").str.strip_chars()
+    if kind is Kind.IMDB_ID:
+        cells = cells.str.replace(r"(?i)^tt", "")
     cells = cells.str.replace("−", "-").str.replace_all(r"\s(\d{3})", "${1}")
     point, comma = _as_floats(cells, ".", ","), _as_floats(cells, ",", ".")
     if kind is not Kind.NUMBER:
@@ -62,7 +68,7 @@ def _as_floats(cells: pl.Series, decimal: str, group: str) -> pl.Series:
 def _in_range(values: pl.Series, kind: Kind) -> pl.Series:
     if kind is Kind.NUMBER:
         return values.is_finite()
-    return values.is_between(*((0, MAX_ID) if kind is Kind.ID else (-MAX_EXACT, MAX_EXACT)))
+    return values.is_between(*((-MAX_EXACT, MAX_EXACT) if kind is Kind.INTEGER else (0, MAX_ID)))
 
 
 def _only(values: pl.Series, keep: pl.Series) -> pl.Series:

@@ -11,6 +11,7 @@ class Kind(Enum):
     TEXT = "text"
     INTEGER = "a whole number"
     ID = "an id (a whole number from 0 to 2147483647)"
+    IMDB_ID = "an IMDb id, such as tt0114709 or 114709"
     NUMBER = "a number"
 
 

@@ -45,7 +45,7 @@ def read_header(file: TextIO, name: str, columns: Sequence[Column]) -> tuple[Lay
 
 
 def _split(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line.lstrip("\ufeff")], delimiter=separator, skipinitialspace=True))
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells]
 
 

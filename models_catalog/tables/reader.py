@@ -10,10 +10,11 @@ import polars as pl
 from models_catalog.errors import InputError
 from models_catalog.progress import Progress, silent
 from models_catalog.tables.cells import TWO_WAYS, read_leniently, read_plainly, tidy
-from models_catalog.tables.columns import Column
+from models_catalog.tables.columns import Column, Kind
 from models_catalog.tables.header import read_header
-from models_catalog.tables.rows import LINE, SURPLUS, Layout, row_blocks
+from models_catalog.tables.rows import LINE, SURPLUS_CELLS, Layout, row_blocks
 from models_catalog.tables.text import MAX_FILE_BYTES, error_at, open_text
+from models_catalog.tables.widths import Widths
 
 MAX_ROWS = 50_000_000
 
@@ -56,13 +57,13 @@ def read_table(
 
     The frame has at least one row, in the file's order. It holds `line`, where the row starts in
     the file, and those of `columns` that the file has. Other columns, timestamps among them, are
-    never read, so their spelling cannot matter. TEXT is a trimmed String, INTEGER an Int64, ID an
-    Int32 and NUMBER a finite Float64. Where a cell may be empty, it is null, as are `NA` and the
-    like. Duplicates are the caller's to count. For a choice of columns ("any one id"), make each
-    optional and ask `in table`.
+    never read, so their spelling cannot matter. TEXT is a trimmed String, INTEGER an Int64, ID and
+    IMDB_ID an Int32, and NUMBER a finite Float64. Where a cell may be empty, it is null, as are
+    `NA` and the like. Duplicates are the caller's to count. For a choice of columns ("any one
+    id"), make each optional and ask `in table`.
 
     The separator, the encoding and the header's row are found, empty rows and repeats of the
-    header are skipped, and `862.0`, `tt0114709`, `3,5` and `1,234,567` are numbers. `name` is what
+    header are skipped, and `862.0`, `3,5` and `1,234,567` are numbers. `name` is what
     errors call the file, such as an upload's own name. `layout` is for files without a header.
     """
     name = name or str(path)
@@ -84,13 +85,15 @@ def read_blocks(
         with open_text(path, name, max_bytes) as file:
             layout, line = (layout, 0) if layout else read_header(file, name, columns)
             found = {c: at for c in columns for at in c.positions_in(layout.header)}
+            widths = Widths(name, layout.separator)
             for rows in row_blocks(file, name, layout, sorted(set(found.values())), line + 1):
                 progress(f"Reading {Path(name).name}", file.buffer.tell(), path.stat().st_size)
-                frame = _typed(Table(name, rows), found, layout)
+                frame = _typed(Table(name, rows), found, layout, widths)
                 count += frame.height
                 if count > MAX_ROWS:
                     raise InputError(f"{name} has over {MAX_ROWS:,} rows, which is the limit.")
                 yield Table(name, frame)
+            widths.finish()
     except UnicodeError as error:
         raise InputError(f"{name} mixes text encodings. Save it again as CSV in UTF-8.") from error
     except OSError as error:
@@ -99,22 +102,20 @@ def read_blocks(
         raise InputError(f"{name} has no rows of data.")
 
 
-def _typed(rows: Table, found: dict[Column, int], layout: Layout) -> pl.DataFrame:
-    if rows.frame[SURPLUS].null_count() < rows.frame.height:
-        rows.refuse(
-            pl.col(SURPLUS).str.strip_chars() != "",
-            "the row has more cells than the header. "
-            f"Put quotes around any cell that contains {layout.separator!r}.",
-        )
+def _typed(rows: Table, found: dict[Column, int], layout: Layout, widths: Widths) -> pl.DataFrame:
     frame = rows.frame
+    widths.check_surplus(frame)
     plain = {c.name: read_plainly(frame[str(at)], c.kind) for c, at in found.items()}
     if all(values is not None for values in plain.values()):
+        widths.check_alike(frame)
         return frame.select(LINE, **plain)
 
-    frame = frame.select(LINE, *(tidy(frame[str(at)], c).alias(c.name) for c, at in found.items()))
-    empty = pl.all_horizontal(pl.exclude(LINE).is_null())
+    cells = (tidy(frame[str(at)], c).alias(c.name) for c, at in found.items())
+    empty = pl.all_horizontal(pl.col(c.name).is_null() for c in found)
     heading = pl.all_horizontal(pl.col(c.name).eq_missing(layout.header[found[c]]) for c in found)
-    rows = Table(rows.name, frame.filter(~empty & ~heading))
+    frame = frame.select(LINE, SURPLUS_CELLS, *cells).filter(~empty & ~heading)
+    widths.check_alike(frame)
+    rows = Table(rows.name, frame.drop(SURPLUS_CELLS))
     return rows.frame.with_columns(
         _values(rows, column, layout.header[at], layout.separator).alias(column.name)
         for column, at in found.items()
@@ -133,5 +134,10 @@ def _values(rows: Table, column: Column, heading: str, separator: str) -> pl.Ser
         cause = f"{heading} is {cell[:60]!r}, which is not {column.kind.value}."
         if re.match(TWO_WAYS, cell):
             cause = f"{heading} is {cell!r}, which can be read two ways. Write it more plainly."
+        elif column.kind is Kind.ID and re.fullmatch(r"(?i)tt\d{1,10}", cell):
+            cause = (
+                f"{heading} is {cell!r}, which is an IMDb id. In a metadata file, name the column "
+                "imdbId. Elsewhere, look up the movies' ids in MovieLens's links.csv."
+            )
         raise error_at(rows.name, line, cause)
     return values

@@ -9,11 +9,11 @@ from typing import TextIO
 
 import polars as pl
 
-from models_catalog.tables.text import MAX_LINE_LENGTH, error_at, lines_of
+from models_catalog.tables.text import BOM, MAX_LINE_LENGTH, error_at, lines_of
 
 LINE = "line"
-# Whatever a row holds beyond the header's width.
-SURPLUS = "surplus"
+# What a row holds beyond the header's width, and in how many cells.
+SURPLUS, SURPLUS_CELLS = "surplus", "surplus_cells"
 BLOCK_LENGTH = 4 << 20
 QUOTED_BLOCK_ROWS = 50_000
 UNIT_SEPARATOR = "\x1f"
@@ -30,7 +30,7 @@ class Layout:
 def row_blocks(
     file: TextIO, name: str, layout: Layout, positions: list[int], line: int
 ) -> Iterator[pl.DataFrame]:
-    """Yield LINE, SURPLUS and the cells at `positions`, as text in columns "0", "1" and so on."""
+    """Yield LINE, the surplus and the cells at `positions`, as text in columns "0", "1", …."""
     while block := file.read(BLOCK_LENGTH):
         rest_of_line = file.readline(MAX_LINE_LENGTH + 1)
         if len(rest_of_line) > MAX_LINE_LENGTH:
@@ -43,7 +43,7 @@ def row_blocks(
             )
             yield from _quoted_blocks(lines, name, layout, positions, line)
             return
-        rows = _plain_block(block, layout, positions, line)
+        rows = _plain_block(block.replace(BOM, ""), layout, positions, line)
         line += rows.height
         yield rows
 
@@ -61,7 +61,15 @@ def _plain_block(block: str, layout: Layout, positions: list[int], line: int) ->
         infer_schema=False,
         truncate_ragged_lines=True,
     )
-    return rows.select(*map(str, positions), SURPLUS).collect().with_row_index(LINE, line)
+    frame = rows.select(*map(str, positions), SURPLUS).collect().with_row_index(LINE, line)
+    # Polars reads an empty cell like a missing one. Only a block that has some needs a second look.
+    mark = pl.escape_regex(separator)
+    empty = block.endswith(separator) or pl.Series([block]).str.contains(f"{mark}[{mark}\n]")[0]
+    if not empty and frame[SURPLUS].null_count() == frame.height:
+        return frame.with_columns(pl.lit(0, pl.UInt32).alias(SURPLUS_CELLS))
+    lines = pl.Series(block.split("\n")[: frame.height], dtype=pl.String)
+    beyond = lines.str.split(separator).list.slice(len(layout.header))
+    return frame.with_columns(**{SURPLUS: beyond.list.join(""), SURPLUS_CELLS: beyond.list.len()})
 
 
 def _quoted_blocks(
@@ -69,10 +77,16 @@ def _quoted_blocks(
 ) -> Iterator[pl.DataFrame]:
     """Polars is faster, but cannot tell on which line a row starts or a quote is left open."""
     width = len(layout.header)
-    schema = {LINE: pl.UInt32, **dict.fromkeys([*map(str, positions), SURPLUS], pl.String)}
+    texts = dict.fromkeys([*map(str, positions), SURPLUS], pl.String)
+    schema = {LINE: pl.UInt32, **texts, SURPLUS_CELLS: pl.UInt32}
     records = _records(lines, name, layout.separator, line)
     while rows := [
-        (start, *[cells[at] if at < len(cells) else "" for at in positions], "".join(cells[width:]))
+        (
+            start,
+            *[cells[at] if at < len(cells) else "" for at in positions],
+            "".join(cells[width:]),
+            len(cells[width:]),
+        )
         for start, cells in islice(records, QUOTED_BLOCK_ROWS)
     ]:
         yield pl.DataFrame(dict(zip(schema, zip(*rows, strict=True), strict=True)), schema)

@@ -11,6 +11,7 @@ from models_catalog.errors import InputError
 # ml-32m's ratings, the largest table in use, take 0.9 GB.
 MAX_FILE_BYTES = 2 * 1024**3
 MAX_LINE_LENGTH = 100_000
+BOM = "\ufeff"
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]
 # Zip (which holds .xlsx and .ods), old Excel, gzip and Parquet.
 PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"PAR1")
@@ -53,4 +54,5 @@ def lines_of(file: TextIO, name: str, first_line: int) -> Iterator[str]:
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), first_line):
         if len(line) > MAX_LINE_LENGTH:
             raise error_at(name, number, f"the line is longer than {MAX_LINE_LENGTH:,} characters.")
-        yield line
+        # Files that were joined each bring their byte-order mark.
+        yield line.lstrip(BOM)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models_catalog.ratings import MOST_STARS
 from models_catalog.taste.features import MPAA, NO_TAG, Features, Floats, Tags
 from models_catalog.taste.hybrid import Movies
-from models_catalog.taste.interface import MOST_STARS
 
 MIN_BY_DIRECTOR = 2
 NUMBER_NAMES = ("Critic", "Academy Award", "Length", "Origin")

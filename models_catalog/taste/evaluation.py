@@ -13,10 +13,10 @@ from threadpoolctl import threadpool_limits
 
 from models_catalog.errors import InputError
 from models_catalog.progress import Progress, silent
-from models_catalog.ratings import Ratings
+from models_catalog.ratings import FEWEST_STARS, MOST_STARS, Ratings
 from models_catalog.taste.features import Features, Floats
 from models_catalog.taste.hybrid import Movies
-from models_catalog.taste.interface import FEWEST_STARS, MOST_STARS, Evidence, TasteModel
+from models_catalog.taste.interface import Evidence, TasteModel
 from models_catalog.taste.registry import CLIQUES, MODELS
 from models_catalog.taste.summarising import stars_matrix
 

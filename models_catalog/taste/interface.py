@@ -10,8 +10,6 @@ from models_catalog.taste.features import Features, Floats
 from models_catalog.taste.hybrid import Hybrid, Movies
 from models_catalog.taste.summarising import summarise
 
-FEWEST_STARS, MOST_STARS = 0.5, 5.0
-
 
 @dataclass(frozen=True)
 class Evidence:

@@ -4,10 +4,11 @@ from functools import partial
 
 import numpy as np
 
+from models_catalog.ratings import FEWEST_STARS, MOST_STARS
 from models_catalog.taste.clique import clique
 from models_catalog.taste.features import Floats
 from models_catalog.taste.hybrid import Movies
-from models_catalog.taste.interface import FEWEST_STARS, MOST_STARS, Evidence, TasteModel
+from models_catalog.taste.interface import Evidence, TasteModel
 from models_catalog.taste.linear import grouped, linear, multiresolution
 from models_catalog.taste.trees import bagged_cart, cart
 

@@ -26,7 +26,7 @@ def stars_matrix(ratings: Ratings, features: Features) -> sparse.csr_array:
     if len(ratings.movie_ids) < width:
         columns = np.searchsorted(features.movie_ids, ratings.movie_ids).astype(np.int32)[columns]
     # SciPy would widen the columns to match 64-bit starts.
-    parts = ratings.values, columns, ratings.starts.astype(np.int32)
+    parts = ratings.as_stars().values, columns, ratings.starts.astype(np.int32)
     return sparse.csr_array(parts, shape=(len(ratings.user_ids), width))
 
 

@@ -31,3 +31,17 @@ def test_the_matrix_holds_the_last_rating_of_each_pair_in_order(triples, presort
 def test_a_rating_of_an_unlisted_movie_is_a_mistake(count):
     with pytest.raises(ValueError, match="not among"):
         Ratings.from_triples(range(count), [3] * count, [1] * count, MOVIES)
+
+
+@pytest.mark.parametrize(
+    ("given", "stars"),
+    [
+        ([1, 3, 5], [1, 3, 5]),
+        ([1, 8, 10], [0.5, 4, 5]),
+        ([0, 50, 100], [0.5, 2.75, 5]),
+        ([9, 9, 9], [5, 5, 5]),
+    ],
+)
+def test_only_another_scale_is_mapped_onto_stars(given, stars):
+    ratings = Ratings.from_triples([1, 2, 3], [1, 1, 1], given, [1])
+    assert ratings.as_stars().values.tolist() == stars

@@ -1,24 +1,14 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from models_catalog.command import LabCommand
+from models_catalog.command import LabCommand, whole_number
 from models_catalog.errors import InputError
 from models_catalog.models import Catalogue
 from models_catalog.progress import terminal_progress
 
 MAX_WORKERS = 4
-
-
-def _from(least: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not least <= int(text) < 2**32:
-            raise ArgumentTypeError(f"must be between {least} and {2**32 - 1}")
-        return int(text)
-
-    return whole_number
 
 
 def _user_ids(text: str) -> list[int]:
@@ -36,12 +26,22 @@ class Command(LabCommand):
         who("--users", type=_user_ids, metavar="ID,…", help="these users, however many they rated")
         who(
             "--sample",
-            type=_from(1),
+            type=whole_number(1),
             metavar="N",
             help="at most N users, drawn at random (default: 100, or 20 from over 2M ratings)",
         )
-        add("--known", type=_from(2), metavar="N", help="learn from only N of a user's ratings")
-        add("--seed", type=_from(0), default=0, help="for the sample and the folds (default: 0)")
+        add(
+            "--known",
+            type=whole_number(2),
+            metavar="N",
+            help="learn from only N of a user's ratings",
+        )
+        add(
+            "--seed",
+            type=whole_number(0),
+            default=0,
+            help="for the sample and the folds (default: 0)",
+        )
         add("--plots", type=Path, metavar="FOLDER", help="draw predicted against actual ratings")
         add("--trees", type=Path, metavar="FOLDER", help="draw each user's pruned tree")
         add("--json", action="store_true", help="print JSON in place of the tables")

@@ -172,3 +172,21 @@ def test_what_a_killed_import_left_is_swept_up_but_not_a_running_ones(tmp_path, 
     os.utime(data_dir / "unpacking-killed", (0, 0))
     import_movielens(write_release(tmp_path / "tiny"))
     assert [path.name for path in data_dir.glob("unpacking-*")] == ["unpacking-running"]
+
+
+def test_arrays_that_a_killed_import_saved_are_swept_up_but_not_those_in_use(tmp_path, data_dir):
+    import_movielens(write_release(tmp_path / "tiny"))
+    in_use = {*data_dir.glob("ratings/*"), *data_dir.glob("search/*")}
+    for kind in ("ratings", "search"):
+        (data_dir / kind / "killed").mkdir()
+    for path in data_dir.rglob("*"):
+        os.utime(path, (0, 0))
+    with pytest.raises(InputError):
+        import_movielens(str(tmp_path / "nowhere"))
+    assert {*data_dir.glob("ratings/*"), *data_dir.glob("search/*")} == in_use
+
+
+def test_the_summary_tells_of_ratings_on_another_scale(tmp_path):
+    assert "stars" not in str(import_movielens(folder := write_release(tmp_path / "tiny")))
+    (tmp_path / "tiny" / "ratings.csv").write_text("userId,movieId,rating\n1,1,10\n1,2,1\n")
+    assert "from 1 to 10, which count as 0.5 to 5 stars" in str(import_movielens(folder))

@@ -96,3 +96,9 @@ def test_a_service_only_fills_in_missing_ids():
 def test_a_poster_is_a_web_address_and_may_be_tmdbs(poster, kept, from_tmdb):
     save_facts(Source.FILE, {1: {"poster_url": poster}})
     assert values(1, "poster_url", "from_tmdb") == (poster if kept else "", from_tmdb)
+
+
+def test_imdb_ids_are_never_taken_for_movielens_ids(bring):
+    with pytest.raises(InputError, match=r"an IMDb id.*name the column imdbId"):
+        bring("movie_id,plot\ntt0000001,Another film's plot.\n")
+    assert not MovieFacts.objects.exists()

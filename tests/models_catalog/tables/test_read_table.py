@@ -47,7 +47,10 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
     "a repeated header": CLEAN.replace("\n7", "\nmovieId,title,score\n7"),
     "ids as floats": CLEAN.replace("862", "862.0"),
-    "IMDb ids": CLEAN.replace("862", "tt0000862"),
+    "two files joined": "\ufeff" + CLEAN.replace("\n7", "\n\ufeffmovieId,title,score\n7"),
+    "two quoted files joined": CLEAN.replace("\n7", '\n\ufeff"movieId","title","score"\n7'),
+    "a separator after every row": CLEAN.replace("5\n", "5,\n\n").replace("é,\n", "é,,\n"),
+    "wide empty rows": CLEAN.replace("\n", "\n,,,,,\n"),
     "NA": CLEAN.replace(",\n", ",NA\n"),
     "quotes and padding": CLEAN.replace("Amélie", ' "Amélie"').replace("862", " 862 "),
     "an unread column of dates": CLEAN.replace("\n", ",01/02/2024\n"),
@@ -66,6 +69,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(read, content):
         (Kind.INTEGER, ";", ["1.234.567", "25.000", "862,0"], [1234567, 25000, 862]),
         (Kind.INTEGER, ";", ["1 234", "1.234"], [1234, 1234]),
         (Kind.INTEGER, ",", ["862.000"], [862]),
+        (Kind.IMDB_ID, ",", ["tt0000862", "TT7", "114709"], [862, 7, 114709]),
         (Kind.NUMBER, ";", ["1,234", "0,5"], [1.234, 0.5]),
         (Kind.NUMBER, "\t", ["1.234", "4"], [1.234, 4]),
         (Kind.NUMBER, ",", ['"1,234"', "0.5"], [1234, 0.5]),
@@ -93,6 +97,13 @@ def test_a_column_shows_how_its_numbers_are_written(read, kind, separator, cells
         ('movieId,title\n1,"two\nlines"\n2,\n', "line 4: title is empty"),
         ("movieId,title\n1,Matrix, The\n", "line 2: the row has more cells than the header"),
         ('movieId,title\n1,"a"\n2,b,c\n', "line 3: the row has more cells than the header"),
+        ("movieId,title,note\n1,Matrix, The,\n", "line 2: the row has more cells"),
+        ("movieId,title,note\n1,Matrix, The,\n2,b,c\n", "line 2: the row has more cells"),
+        ("movieId,title,note\n2,b\n\n1,Matrix, The,", "line 4: the row has more cells"),
+        ('movieId,title,note\n2,"b",c\n1,Matrix, The,\n', "line 3: the row has more cells"),
+        ("movieId,title,note\n2,b,c,\n1,Matrix, The,,\n", "line 3: the row has more cells"),
+        ("movieId,title\n1,a,,x\n2,b,,y\n", "line 2: the row has more cells"),
+        ("movieId,title\ntt0000862,a\n", "line 2: movieId is 'tt0000862', which is an IMDb id"),
         ('movieId,title\n1,a\n2,"open\n3,c\n', "line 3: a cell opens with a quotation mark"),
         ("x" * 200_000, "line 1: the line is longer than"),
         (b"PK\x03\x04\x00\xff", "is a workbook or an archive"),
@@ -123,6 +134,12 @@ def test_lines_and_encoding_hold_beyond_the_first_block(read):
     table = read(f'movieId,title\n{row * count}2,"Léon, too"\n'.encode("cp1252"))
     assert table.frame.height == count + 1
     assert table.frame.row(-1) == (count + 2, 2, "Léon, too")
+
+
+def test_a_wide_row_is_compared_with_those_of_later_blocks(read):
+    wide = f"1,{'a' * 1020},\n"
+    with pytest.raises(InputError, match="line 2: the row has more cells"):
+        read(f"movieId,title\n{wide * (BLOCK_LENGTH // len(wide) + 1)}2,b\n")
 
 
 def test_a_file_over_the_limit_is_refused_unread(tmp_path):

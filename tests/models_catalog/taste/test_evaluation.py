@@ -97,7 +97,7 @@ def test_json_averages_the_users(db):
         (["--users", "9" * 30], "no user 9999"),
         (["--users", "one"], "expected user ids"),
         (["--users", "1", "--known", "70"], "this test needs 80"),
-        (["--known", "1"], "must be between 2"),
+        (["--known", "1"], "a whole number from 2 to"),
         (["--users", "1", "--plots", __file__], "Cannot make the folder"),
     ],
 )

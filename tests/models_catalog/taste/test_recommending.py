@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -81,6 +82,17 @@ def test_reasons_say_when_ratings_are_simulated(db, stars):
     given = reasons(recommend(load_hybrid(), stars)).values()
     from_ratings = [reason for reason in given if reason.startswith(("Liked by", "Rated"))]
     assert from_ratings and all("simulated" in reason for reason in from_ratings)
+
+
+@pytest.mark.parametrize(("factor", "offset"), [(2, 0), (20, -10), (4, -12)])
+def test_ratings_on_another_scale_give_the_same_picks_and_reasons(hybrid, factor, offset):
+    people = HORROR_FAN, dict.fromkeys(range(1, 6), 2)
+    expected = [reasons(recommend(hybrid, stars)) for stars in people]
+    ratings = planted_ratings()
+    rescaled = replace(ratings, values=ratings.values * factor + offset)
+    install_catalogue("rescaled", planted_movies(), rescaled)
+    prepare_taste()
+    assert [reasons(recommend(load_hybrid(), stars)) for stars in people] == expected
 
 
 def test_a_changed_catalogue_is_served_as_it_was_until_a_worker_catches_up(hybrid, data_dir):
