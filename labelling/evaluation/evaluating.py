@@ -63,6 +63,8 @@ def evaluate_models(
         undecided=labels.undecided,
         models=models,
         comparisons=_leads(ranked),
+        duplicates=labels.duplicates,
+        self_pairs=labels.self_pairs,
         unmatched_rows=labels.unmatched_rows,
         unmatched=labels.unmatched,
     )

@@ -8,9 +8,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from labelling.evaluation.labels import Labels, by_majority
+from labelling.evaluation.labels import Judged, Labels, by_majority
 from labelling.evaluation.matching import Match, Matcher
 from labelling.evaluation.shapes import Unmatched
+from labelling.importing.answers import (
+    MARKS,
+    PAIR,
+    PARTICIPANT_HEADINGS,
+    understood,
+    without_repeats,
+)
+from labelling.models import Answer
 from labelling.stats.counts import NOT_SIMILAR, SIMILAR, SKIP, number_pairs, tally
 from models_catalog.errors import InputError
 from models_catalog.models import Catalogue
@@ -29,59 +37,48 @@ COLUMNS = [
     Column("year_1", Kind.INTEGER, ("movie_year", "year"), required=False),
     Column("title_2", Kind.TEXT, ("candidate_title",), required=False),
     Column("year_2", Kind.INTEGER, ("candidate_year",), required=False),
-    # An export's labels.csv has these.
-    *(Column(name, required=False) for name in ("excluded", "simulated", "models")),
+    Column("participant", aliases=PARTICIPANT_HEADINGS, required=False),
+    Column("models", required=False),
+    *MARKS,
 ]
-YES, NO = ["yes", "y", "true", "1"], ["no", "n", "false", "0"]
-ANSWERS = (
-    dict.fromkeys([*YES, "similar", "ok"], SIMILAR)
-    | dict.fromkeys([*NO, "notsimilar", "dissimilar", "notok"], NOT_SIMILAR)
-    | dict.fromkeys(["", "skip", "skipped", "tie"], SKIP)
-)
+CODES = {Answer.SIMILAR.value: SIMILAR, Answer.NOT_SIMILAR.value: NOT_SIMILAR}
 
 
 def file_labels(
     path: Path | str, progress: Progress = silent, *, file_name: str | None = None
 ) -> Labels:
     """Each row is one answer. `file_name` is what to call an upload in errors and results."""
-    Catalogue.require()
-    table = read_table(path, COLUMNS, name=file_name, progress=progress)
+    catalogue = Catalogue.require()
+    table = understood(read_table(path, COLUMNS, name=file_name, progress=progress), catalogue)
     progress("Matching movies")
-    table.refuse(
-        ~_word("answer").is_in(list(ANSWERS)),
-        "the answer {answer!r} is none of similar, not_similar and skip "
-        "(nor OK and NOT_OK, yes and no, or 1 and 0).",
-    )
-    simulated = bool(table.frame.select(_marked(table, "simulated").any()).item())
-    table = Table(table.name, table.frame.filter(~_marked(table, "excluded")))
-    matches = _match_rows(table)
-    ids = [[-1 if match.id is None else match.id for match in side] for side in matches]
-    movie, candidate = np.array(ids, np.int64)
-    known = (movie >= 0) & (candidate >= 0)
+    included = table.frame.filter(~pl.col("excluded"))
+    matches = _match_rows(Table(table.name, included))
+    ids = (pl.Series([match.id for match in side], dtype=pl.Int64) for side in matches)
+    known = included.with_columns(**dict(zip(PAIR, ids, strict=True))).drop_nulls(PAIR)
     # A movie beside itself would be a free point for every model.
-    kept = known & (movie != candidate)
-    rows, movie, candidate = table.frame.filter(kept), movie[kept], candidate[kept]
-    answers = rows.select(_word("answer").replace_strict(ANSWERS, return_dtype=pl.Int64))
+    pairs = known.filter(pl.col("movie_id") != pl.col("candidate_id"))
+    rows = without_repeats(Table(table.name, pairs))
+    judged, undecided = _majorities(rows)
+    return Labels(
+        Path(table.name).name,
+        judged,
+        undecided,
+        simulated=table.frame["simulated"].any(),
+        unmatched=_unmatched([match for side in matches for match in side if match.id is None]),
+        unmatched_rows=len(included) - len(known),
+        self_pairs=len(known) - len(pairs),
+        duplicates=len(pairs) - len(rows),
+    )
+
+
+def _majorities(rows: pl.DataFrame) -> tuple[Judged, int]:
+    movie, candidate = (rows[side].to_numpy() for side in PAIR)
+    answers = (
+        rows["answer"].cast(pl.String).replace_strict(CODES, default=SKIP, return_dtype=pl.Int64)
+    )
     example, number = number_pairs(movie, candidate)
-    counts = tally(number, answers.to_series().to_numpy(), len(example))
-    from_tmdb = _only_from_tmdb(rows)[example]
-    judged, undecided = by_majority(movie[example], candidate[example], counts, from_tmdb)
-    unmatched = _unmatched([match for side in matches for match in side if match.id is None])
-    name = Path(table.name).name
-    return Labels(name, judged, undecided, simulated, unmatched, int((~known).sum()))
-
-
-def _word(column: str) -> pl.Expr:
-    """The cell in lower case, without what separates words or ends a whole number."""
-    text = pl.col(column).fill_null("").str.to_lowercase()
-    return text.str.replace_all(r"([a-z])[\s_-]+", "${1}").str.replace(r"[.,]0+$", "")
-
-
-def _marked(table: Table, column: str) -> pl.Expr:
-    if column not in table:
-        return pl.lit(False)
-    table.refuse(~_word(column).is_in([*YES, *NO, ""]), f"{column} is neither true nor false.")
-    return _word(column).is_in(YES)
+    counts = tally(number, answers.to_numpy(), len(example))
+    return by_majority(movie[example], candidate[example], counts, _only_from_tmdb(rows)[example])
 
 
 def _only_from_tmdb(rows: pl.DataFrame) -> np.ndarray:

@@ -32,6 +32,9 @@ class Labels:
     simulated: bool = False
     unmatched: list[Unmatched] = field(default_factory=list)
     unmatched_rows: int = 0
+    self_pairs: int = 0
+    # Rows that repeat their participant's answer.
+    duplicates: int = 0
 
     def require_pairs(self) -> None:
         if not len(self.judged):

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from labelling.evaluation.labels import Judged
-from labelling.stats.clustered import ALPHA, MIN_CLUSTERS, Interval
+from labelling.stats.clustered import ALPHA, MIN_CLUSTERS, Interval, wilson
 from labelling.stats.counts import Array
 from models_catalog.similarity.lists import NO_MOVIE, TOP, Lists
 
@@ -33,10 +33,7 @@ class Estimate:
         p, size = self.value, self.movies
         if 0 < p < 1:
             size = min(p * (1 - p) / max(self._variance(self.influence), 1e-20), self.cases)
-        pull = self._quantile**2 / size
-        centre, reach = p + pull / 2, np.sqrt(pull * p * (1 - p) + pull**2 / 4)
-        low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
-        return [float(np.clip(low, 0, p)), float(np.clip(high, p, 1))]
+        return wilson(p, size, self._quantile)
 
     def lead_over(self, other: "Estimate") -> tuple[float, Interval | None]:
         """The difference from another model's figure on the same pairs, with its interval."""

@@ -48,6 +48,8 @@ class Evaluation(TypedDict):
     similar: int
     movies: int
     undecided: int
+    duplicates: int
+    self_pairs: int
     unmatched_rows: int
     unmatched: list[Unmatched]
     models: list[ModelFigures]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from labelling.evaluation.shapes import Evaluation, Interval, Training, Unmatched
-from labelling.results.wording import UNKNOWN, counted, decimal, percent, text_table
+from labelling.results.wording import CAVEATS, UNKNOWN, counted, decimal, percent, text_table
 from models_catalog.models import Build
 
 UNMATCHED_SHOWN = 20
@@ -39,19 +39,24 @@ def labels_summary(result: Evaluation) -> str:
 
 def evaluation_notes(result: Evaluation) -> list[str]:
     candidates = [
-        (result["simulated"], "Simulated study: no person gave these answers."),
-        (result["sample"], "Bundled sample: the models rest on simulated ratings."),
+        (result["simulated"], CAVEATS["simulated"]),
+        (result["sample"], CAVEATS["sample"]),
         (result["undecided"], f"Left out {counted(result['undecided'], 'tied or skipped pair')}."),
-        (
-            result["unmatched_rows"],
-            unmatched_summary(result["unmatched"], result["unmatched_rows"]),
-        ),
     ]
-    return [text for applies, text in candidates if applies]
+    return [text for applies, text in candidates if applies] + rows_left_out(
+        result["unmatched"], result["unmatched_rows"], result["duplicates"], result["self_pairs"]
+    )
 
 
-def unmatched_summary(unmatched: list[Unmatched], rows: int) -> str:
-    return f"Left out {counted(rows, 'row')} for {counted(len(unmatched), 'unmatched movie')}."
+def rows_left_out(
+    unmatched: list[Unmatched], unmatched_rows: int, duplicates: int, self_pairs: int
+) -> list[str]:
+    causes = {
+        f"for {counted(len(unmatched), 'unmatched movie')}": unmatched_rows,
+        "repeating a participant's answer": duplicates,
+        "pairing a movie with itself": self_pairs,
+    }
+    return [f"Left out {counted(rows, 'row')} {cause}." for cause, rows in causes.items() if rows]
 
 
 def describe_unmatched(movie: Unmatched) -> str:

@@ -8,7 +8,7 @@ from labelling.evaluation.corpus import tmdb_fact_count, without_tmdb
 from labelling.evaluation.labels import Judged, Labels
 from labelling.evaluation.metrics import Estimate, auc
 from labelling.evaluation.shapes import Training
-from labelling.evaluation.text import unmatched_summary
+from labelling.evaluation.text import rows_left_out
 from labelling.results.wording import counted
 from labelling.stats.counts import Array
 from models_catalog.errors import InputError
@@ -45,9 +45,10 @@ def train_learned(
     `with_tmdb` is the operator's leave to train on what came from TMDb.
     """
     labels.require_pairs()
-    inputs, notes = catalogue_inputs(), []
-    if labels.unmatched:
-        notes.append(unmatched_summary(labels.unmatched, labels.unmatched_rows))
+    inputs = catalogue_inputs()
+    notes = rows_left_out(
+        labels.unmatched, labels.unmatched_rows, labels.duplicates, labels.self_pairs
+    )
     judged, corpus = labels.judged, load_corpus()
     if not with_tmdb:
         notes += _withheld(int(judged.from_tmdb.sum()), tmdb_fact_count())

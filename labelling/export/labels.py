@@ -64,7 +64,7 @@ def _described(source: Source, rows: pl.LazyFrame) -> pl.LazyFrame:
     ranks = {build.name: pl.col(rank_column(build.name)) for build in source.study.builds}
     proposers = (pl.when(rank > 0).then(pl.lit(name)) for name, rank in ranks.items())
     return (
-        rows.with_columns(task_finished=answered.all().over("task_id"))
+        rows.with_columns(task_finished=dealt.then(answered.all().over("task_id")))
         .filter(answered)
         .sort("task_id", "position")
         .with_columns(

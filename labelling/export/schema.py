@@ -49,7 +49,7 @@ TABLES = {
             Field("position", "integer", "The card's place in its deck, from 1; empty if imported"),
             Field("answered_at", "time", "When the answer was last changed; empty if imported"),
             Field("task_started_at", "time", "When the cards were dealt; empty if imported"),
-            Field("task_finished", "boolean", "Every pair in the task has an answer"),
+            Field("task_finished", "boolean", "Every card was answered; empty if imported"),
             Field("chosen_via", "text", "`popular`, `random` or `search`; empty if unknown"),
             Field("view", "text", "`compact`, or `full` for all details; empty if imported"),
             Field("depth", "integer", "The length to which the movie's lists were cut"),

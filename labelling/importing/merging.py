@@ -6,7 +6,8 @@ import polars as pl
 from django.db.models import F
 
 from labelling.errors import Conflict
-from labelling.importing.reading import KEY, read_answers
+from labelling.importing.answers import KEY, PAIR
+from labelling.importing.reading import read_answers
 from labelling.importing.storing import replace_participants
 from labelling.importing.summary import ImportSummary
 from labelling.models import Answer, Card, Origin, Status, Study
@@ -15,8 +16,6 @@ from labelling.running.changes import FINAL
 from labelling.snapshot import read_snapshot
 from labelling.studies import pool_for
 from models_catalog.progress import Progress, silent
-
-PAIR = ["movie_id", "candidate_id"]
 
 
 def import_labels(

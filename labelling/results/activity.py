@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from labelling.models import Origin, Study, Via
+from labelling.models import Study, Via
 from labelling.results.breakdowns import iso_time
 from labelling.results.pairs import movie_names
 from labelling.results.scored import Scored
@@ -13,6 +13,8 @@ from labelling.results.shapes import Activity, Excluded, Imported, Playing, Spre
 from labelling.stats.counts import Array, ratio, sum_by
 
 PLAYING_SECONDS = 120
+# Many leave without ending the study. After this long without an answer, they count as done.
+GONE_SECONDS = 3600
 PLAYERS_NAMED = 12
 COMMENTS_SHOWN = 10
 
@@ -21,9 +23,6 @@ def activity(scored: Scored) -> Activity:
     tasks, pairs = scored.tasks, scored.pairs
     _, person, task_counts = np.unique(tasks.participant, return_inverse=True, return_counts=True)
     answers = sum_by(person, tasks.answers)
-    # Imported tasks have no deck to finish, no times and no shelf.
-    dealt = ~_is_imported(scored)
-    timed = dealt & tasks.finished
     via = np.bincount(tasks.via, minlength=len(Via))[: len(Via)]
     depths = tasks.depth[tasks.depth > 0]
     return {
@@ -33,12 +32,12 @@ def activity(scored: Scored) -> Activity:
         "movies": len(np.union1d(tasks.movie, pairs.candidate)),
         "data_points": int(tasks.counts.sum()),
         "mean_depth": ratio(depths.sum(), len(depths)),
-        "finished_share": ratio(timed.sum(), dealt.sum()),
+        "finished_share": ratio(tasks.finished.sum(), (~tasks.imported).sum()),
         "tasks_per_participant": _spread(task_counts),
         "answers_per_participant": _spread(answers),
         "data_points_per_participant": _spread(sum_by(person, tasks.counts.sum(axis=(1, 2)))),
         "answer_counts": sorted(answers.tolist(), reverse=True),
-        "seconds_per_task": _spread((tasks.last_answer - tasks.started)[timed] / 1000),
+        "seconds_per_task": _spread((tasks.last_answer - tasks.started)[tasks.finished] / 1000),
         "chosen_via": {
             name: {"tasks": int(count), "share": ratio(count, via.sum())}
             for name, count in zip(Via.values, via, strict=True)
@@ -80,6 +79,14 @@ def playing(scored: Scored) -> Playing:
     }
 
 
+def participants_done(scored: Scored) -> int:
+    """Those who ended the study or have gone. Imported answers have no time, so they are old."""
+    tasks = scored.tasks
+    recent = tasks.participant[tasks.last_answer > (time.time() - GONE_SECONDS) * 1000]
+    at_work = [id for id in np.unique(recent).tolist() if not scored.people[id].completed_at]
+    return len(np.unique(tasks.participant)) - len(at_work)
+
+
 def excluded(scored: Scored) -> Excluded:
     people = scored.people.values()
     reasons = Counter(
@@ -93,16 +100,11 @@ def excluded(scored: Scored) -> Excluded:
 
 
 def imported(scored: Scored) -> Imported:
-    rows = _is_imported(scored)
+    rows = scored.tasks.imported
     return {
         "participants": len(np.unique(scored.tasks.participant[rows])),
         "labels": int(scored.tasks.answers[rows].sum()),
     }
-
-
-def _is_imported(scored: Scored) -> Array:
-    ids = [person.id for person in scored.people.values() if person.origin == Origin.IMPORTED]
-    return np.isin(scored.tasks.participant, ids)
 
 
 def survey(study: Study) -> Survey | None:

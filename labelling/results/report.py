@@ -34,7 +34,7 @@ def build_report(study: Study, scored: Scored) -> Report:
     models = _models(tasks, proposed, precisions, comparisons)
     place = {model["name"]: number for number, model in enumerate(models)}
     comparisons.sort(key=lambda pair: (place[pair["a"]], place[pair["b"]]))
-    participants = len(np.unique(tasks.participant))
+    participants, done = len(np.unique(tasks.participant)), activity.participants_done(scored)
     return {
         "study": {
             "slug": study.slug,
@@ -46,7 +46,7 @@ def build_report(study: Study, scored: Scored) -> Report:
         },
         "labels": int(tasks.answers.sum()),
         "participants": participants,
-        "verdict": verdict(study, participants, models, comparisons),
+        "verdict": verdict(study, participants, done, models, comparisons),
         "models": models,
         "overall": _rates(pairs.counts.sum(axis=0)),
         "comparisons": comparisons,

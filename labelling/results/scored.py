@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from labelling.models import Study
+from labelling.models import Origin, Study
 from labelling.results.ledger import Ledger, Tasks
 from labelling.stats.counts import BLANK, Array, Pairs, tally_by_model, tally_pairs
 
@@ -17,6 +17,7 @@ class Person(NamedTuple):
     origin: str
     exclusion_reason: str
     withdrawn_at: datetime | None
+    completed_at: datetime | None
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class PlayedTasks(Tasks):
     """Tasks with at least one answer."""
 
     answers: Array
-    finished: Array  # whether every card was answered
+    imported: Array
+    finished: Array  # whether a deck was dealt, and every card of it answered
     last_answer: Array  # milliseconds since 1970, or 0 when unknown
     counts: Array  # (tasks, models, 3)
 
@@ -48,6 +50,7 @@ def score(study: Study, ledger: Ledger) -> Scored:
     present = [person for person in people.values() if not person.withdrawn_at]
     counted = np.isin(tasks.participant, [p.id for p in present if not p.exclusion_reason])
     excluded = np.isin(tasks.participant, [p.id for p in present if p.exclusion_reason])
+    imported = np.isin(tasks.participant, [p.id for p in present if p.origin == Origin.IMPORTED])
 
     judges_pair = cards.instructed == BLANK
     answered = judges_pair & (cards.answer != BLANK)
@@ -58,7 +61,8 @@ def score(study: Study, ledger: Ledger) -> Scored:
     played = PlayedTasks(
         **vars(tasks),
         answers=np.bincount(labels.task, minlength=len(tasks)),
-        finished=waiting == 0,
+        imported=imported,
+        finished=(waiting == 0) & ~imported,
         last_answer=last_answer,
         counts=tally_by_model(labels.task, labels.answer, labels.ranks, len(tasks)),
     )

@@ -50,9 +50,13 @@ def _comparison(names: list[str], precisions: Precisions, pair: Difference) -> C
 
 
 def verdict(
-    study: Study, participants: int, models: list[ModelResult], comparisons: list[Comparison]
+    study: Study,
+    participants: int,
+    done: int,
+    models: list[ModelResult],
+    comparisons: list[Comparison],
 ) -> Verdict:
-    """`models` come highest precision first."""
+    """`done` of the participants have stopped answering. `models` come highest precision first."""
     ranked = [model["name"] for model in models if model["precision_ci"]]
     waiting = [model["name"] for model in models if not model["precision_ci"]]
     by_pair = {frozenset((pair["a"], pair["b"])): pair for pair in comparisons}
@@ -76,8 +80,8 @@ def verdict(
         winner = None if rivals or waiting else first
         if waiting:
             details.append(f"Too little data on {_listed(waiting)}. {TOO_LITTLE}")
-    full = study.target_participants is not None and participants >= study.target_participants
-    provisional = not (full or study.status == Status.CLOSED)
+    full = study.target_participants is not None and done >= study.target_participants
+    provisional = study.status != Status.CLOSED and (bool(waiting) or not full)
     return {"headline": headline, "details": details, "winner": winner, "provisional": provisional}
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from labelling.results.shapes import Report
+from models_catalog.catalogue.summary import counted as counted
 
 UNKNOWN = "–"
 CAVEATS = {
@@ -10,7 +11,8 @@ CAVEATS = {
     "sample": "Bundled sample: the models rest on simulated ratings.",
 }
 PROVISIONAL = (
-    "Provisional until the study closes or reaches its preset size. "
+    "Provisional until the study closes, or its preset number of participants are done and every "
+    "model has enough data. "
     "Stopping as soon as a result looks good names false winners."
 )
 
@@ -33,10 +35,6 @@ def p_value(p: float | None) -> str:
 
 def interval(bounds: Sequence[float] | None) -> str:
     return f"{bounds[0] * 100:.1f}–{bounds[1]:.1%}" if bounds else "too little data"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def notes(report: Report) -> list[str]:

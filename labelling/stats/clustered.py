@@ -25,6 +25,14 @@ _ROUNDING = 1e-20
 Interval = list[float]
 
 
+def wilson(p: float, size: float, quantile: float) -> Interval:
+    """Wilson's interval for a share `p` of `size` independent cases."""
+    pull = quantile**2 / size
+    centre, reach = p + pull / 2, np.sqrt(pull * p * (1 - p) + pull**2 / 4)
+    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+    return [float(np.clip(low, 0, p)), float(np.clip(high, p, 1))]
+
+
 @dataclass(frozen=True)
 class Difference:
     """Model `first`'s precision less model `second`'s."""
@@ -87,10 +95,7 @@ class Precisions:
         p, size = float(self._estimates[model]), self._clusters[model]
         if 0 < p < 1:
             size = min(p * (1 - p) / max(self.variance(model), _ROUNDING), self._judged[model])
-        pull = stdtrit(self._df(model), 1 - ALPHA / 2) ** 2 / size
-        centre, reach = p + pull / 2, np.sqrt(pull * p * (1 - p) + pull**2 / 4)
-        low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
-        return [float(np.clip(low, 0, p)), float(np.clip(high, p, 1))]
+        return wilson(p, size, stdtrit(self._df(model), 1 - ALPHA / 2))
 
     def differences(self) -> list[Difference]:
         """Every pair of models that have enough data, with Holm's correction."""

@@ -1,18 +1,9 @@
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable
 from typing import Any
 
-from models_catalog.command import LabCommand
+from labelling.management.options import name_list
+from models_catalog.command import LabCommand, whole_number
 from models_catalog.progress import terminal_progress
-
-
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise ArgumentTypeError(f"must be a whole number from {least} to {most:,}")
-        return int(text)
-
-    return parse
 
 
 def _precisions(text: str) -> dict[str, float]:
@@ -35,16 +26,27 @@ class Command(LabCommand):
             metavar="a=P,b=P",
             help="true precisions (default: even steps from 0.7 down to 0.4)",
         )
-        add("--participants", type=_whole(1, 10_000), metavar="N", help="default: 14")
-        add("--tasks", type=_whole(1, 200), metavar="N", help="mean per participant (default: 16)")
+        add("--participants", type=whole_number(1, 10_000), metavar="N", help="default: 14")
+        add(
+            "--tasks",
+            type=whole_number(1, 200),
+            metavar="N",
+            help="mean per participant (default: 16)",
+        )
         add(
             "--movies",
-            type=_whole(1, 100_000),
+            type=whole_number(1, 100_000),
             metavar="N",
             help="people pick among the N most rated playable movies (default: 1000)",
         )
-        add("--repeats", type=_whole(1, 100_000), default=200, metavar="N", help="default: 200")
-        add("--seed", type=_whole(0, 2**32), default=0, metavar="N")
+        add(
+            "--repeats",
+            type=whole_number(1, 100_000),
+            default=200,
+            metavar="N",
+            help="default: 200",
+        )
+        add("--seed", type=whole_number(0), default=0, metavar="N")
         add("--fill", metavar="SLUG", help="store one simulated study under this new name instead")
         add("--json", action="store_true", help="print JSON")
 
@@ -56,7 +58,7 @@ class Command(LabCommand):
         from labelling.simulation.text import plan_text
         from labelling.studies import choose_builds
 
-        builds = choose_builds([name.strip() for name in models.split(",") if name.strip()])
+        builds = choose_builds(name_list(models))
         world = {key: options[key] for key in ("precisions", "tasks", "movies") if options[key]}
         run = {"participants": options["participants"] or PARTICIPANTS, "seed": options["seed"]}
         with terminal_progress() as progress:

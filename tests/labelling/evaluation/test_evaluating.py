@@ -7,6 +7,7 @@ from models_catalog.models import Source
 from models_catalog.similarity.building import load_corpus
 from models_catalog.similarity.tfidf import TfIdf
 from tests import factories
+from tests.encoder import encoder_or_skip
 from tests.labelling.evaluation.world import IDS, evaluate, judged_pairs, run, write_pairs
 
 
@@ -39,6 +40,15 @@ def test_a_build_older_than_the_catalogue_says_so(file):
     assert "catalogue has changed" in evaluate("--labels", file)[1]["tfidf"]["note"]
 
 
+def test_repeats_and_self_pairs_are_reported(world, tmp_path):
+    rows = ["participant,movie_id,candidate_id,answer", *["a,1,5,yes"] * 3, "a,1,1,yes"]
+    (file := tmp_path / "pairs.csv").write_text("\n".join(rows))
+    run("build_models", "tfidf")
+    result, text = evaluate("--labels", file)[0], run("evaluate_models", "--labels", file)
+    assert (result["duplicates"], result["self_pairs"]) == (2, 1)
+    assert "2 rows repeating" in text and "1 row pairing a movie with itself" in text
+
+
 def test_one_answer_gives_figures_without_intervals(study):
     factories.make_build("short", {1: [2, 3]})
     factories.make_answers(study, "someone", 1, {2: "similar"})
@@ -69,3 +79,14 @@ def test_the_crowds_file_loads_as_it_is(db, shared_data):
     assert result["pairs"] + result["unmatched_rows"] == 986
     assert result["pairs"] > 600
     assert 0.73 < models["tfidf"]["auc"] < 0.8
+
+
+def test_learned_leads_tfidf_by_four_points_on_the_crowds_pairs(db, shared_data):
+    encoder_or_skip()
+    file = shared_data / "more-like-this" / "ratings.tsv"
+    run("import_movielens", shared_data / "ml-latest-small")
+    run("import_metadata", shared_data / "metadata.csv")
+    run("build_models", "tfidf", "learned", "--labels", file)
+    result, models = evaluate("--labels", file)
+    assert result["pairs"] > 600
+    assert models["learned"]["auc"] - models["tfidf"]["auc"] >= 0.04

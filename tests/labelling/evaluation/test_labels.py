@@ -9,6 +9,7 @@ from models_catalog.models import Movie
 from tests import factories
 from tests.labelling.evaluation.world import run
 
+NAMED = "participant,movie_id,candidate_id,answer"
 TITLES = "title_1\tyear_1\ttitle_2\tyear_2\trating\n"
 
 
@@ -90,6 +91,8 @@ def test_the_majority_decides_and_skips_blanks_and_ties_decide_nothing(read):
     [
         ("movie_id,candidate_id,rating\n1,2,1\n1,10,4", "line 3.*'4'"),
         ("movie_id,candidate_id,rating\n1,2,-1", "'-1'"),
+        (f"{NAMED},sample_data\na,1,2,yes,true", "line 2: the answer is on the bundled sample"),
+        (f"{NAMED}\na,1,2,yes\na,1,2,no", "line 3: 'a' answers not_similar .* on line 2"),
         ("movie_id,candidate_id\n1,2", "no column is named answer"),
         ("movie_id,title_2,answer\n1,Twin,1", "needs the columns"),
         ("movie_id,candidate_id,answer\n1,,1", "candidate_id is empty"),
@@ -98,6 +101,29 @@ def test_the_majority_decides_and_skips_blanks_and_ties_decide_nothing(read):
 def test_a_bad_file_is_refused_with_its_cause(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_a_participant_votes_once_on_a_pair(read):
+    rows = "a,1,2,yes a,1,2,OK a,1,2, b,1,2,no c,1,2,no a,1,2,1 a,1,1,yes ,2,1,yes ,2,1,yes ,2,1,no"
+    labels = read("\n".join([NAMED, *rows.split()]))
+    assert pairs_of(labels) == {(1, 2): False, (2, 1): True}
+    assert (labels.duplicates, labels.self_pairs) == (2, 1)
+
+
+def test_names_alone_give_a_simulation_away(read):
+    assert read(f"{NAMED}\nsimulated-001,1,2,yes").simulated
+    assert not read(f"{NAMED}\nann,1,2,yes").simulated
+
+
+def test_a_reason_alone_excludes_and_unsure_is_a_skip(read):
+    labels = read(f"{NAMED},exclusion_reason\na,1,2,yes,Bot\nb,1,2,no,\nb,2,1,Don't know,")
+    assert (pairs_of(labels), labels.undecided) == ({(1, 2): False}, 1)
+
+
+@pytest.mark.parametrize("row", ["a,1,2,yes,true", "a,1,2,,", "a,1,999,yes,"])
+def test_a_file_in_which_nothing_counts_has_no_pairs(read, row):
+    with pytest.raises(InputError, match="No pair"):
+        read(f"{NAMED},excluded\n{row}").require_pairs()
 
 
 def test_a_study_and_its_export_count_neither_the_excluded_nor_the_withdrawn(db, tmp_path):

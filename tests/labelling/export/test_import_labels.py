@@ -41,8 +41,8 @@ def everything():
 
 def test_answers_are_understood_as_people_write_them(study, file):
     spellings = {
-        "similar": ["Similar.", "YES", "1", "1.0"],
-        "not_similar": ["not similar", "Not-Similar", "NOT_SIMILAR", "no", "0"],
+        "similar": ["Similar.", "YES", "1", "1.0", "OK"],
+        "not_similar": ["not similar", "Not-Similar", "NOT_SIMILAR", "no", "0", "NOT_OK"],
         "skip": ["Skip", "don't know"],
     }
     rows = [(text, meant) for meant, texts in spellings.items() for text in texts]
@@ -165,7 +165,8 @@ def test_imported_people_never_merge_with_accounts(study, file, export):
         ["ann", "account", "similar"],
         ["imported:ann", "imported", "not_similar"],
     ]
-    assert labels.loc[1, ["answered_at", "task_started_at", "position", "view"]].isna().all()
+    unknown = ["answered_at", "task_started_at", "task_finished", "position", "view"]
+    assert labels.loc[1, unknown].isna().all() and labels.loc[0, unknown].notna().all()
     import_labels(other := create_study("other", study.builds), folder / "labels.csv")
     assert other.participants.count() == 2
 

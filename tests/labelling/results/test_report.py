@@ -87,9 +87,30 @@ def test_the_verdict_names_the_winner_and_stays_provisional_until_the_end(played
     assert "too close to call" in report["verdict"]["details"][1]
     assert [model["rank"] for model in report["models"]] == [1, 2, 2]
     assert "Provisional" in run("pilot")
-    for change in ({"target_participants": 8}, {"target_participants": 9, "status": Status.CLOSED}):
-        Study.objects.update(**change)
-        assert "Provisional" not in run("pilot")
+    Study.objects.update(target_participants=9, status=Status.CLOSED)
+    assert "Provisional" not in run("pilot")
+
+
+def test_only_participants_who_are_done_fill_the_preset_size(played):
+    Study.objects.update(target_participants=3)
+    first, second, third, *_ = (
+        played.participants.filter(id=p.id) for p in played.participants.all()
+    )
+    first.update(completed_at=timezone.now())
+    second.update(origin=Origin.IMPORTED)
+    Card.objects.filter(task__participant__in=second).update(changed_at=None)
+    for minutes, provisional in [(59, True), (61, False)]:
+        last = timezone.now() - timedelta(minutes=minutes)
+        Card.objects.filter(task__participant__in=third).update(changed_at=last)
+        assert ("Provisional" in run("pilot")) == provisional
+
+
+def test_too_little_data_is_final_only_in_a_closed_study(study):
+    make_answers(study, "ann", 1, dict.fromkeys(candidates(study), "similar"))
+    study.participants.update(completed_at=timezone.now())
+    for status in (Status.OPEN, Status.CLOSED):
+        Study.objects.update(target_participants=1, status=status)
+        assert ("Provisional" in run("pilot")) == (status == Status.OPEN)
 
 
 def test_one_participant_gets_a_precision_but_no_interval(study):
@@ -136,6 +157,8 @@ def test_imported_answers_and_pairs_of_no_model_are_kept_and_reported(study):
     assert (report["labels"], report["imported"]["labels"]) == (2, 2)
     assert (report["unproposed"]["pairs"], report["unproposed"]["fp"]) == (1, 1)
     assert sum(model["fp"] for model in report["models"]) == 0
+    assert sum(model["tp"] for model in report["models"]) > 0
+    assert sum(model["finished_tasks"]["tp"] for model in report["models"]) == 0
     assert (report["timeline"], report["activity"]["seconds_per_task"]["mean"]) == ([], None)
     assert participant_quality(study)[0]["seconds_per_answer"] is None
 
