@@ -62,7 +62,7 @@ class Study(models.Model):
     )
     survey_question = models.CharField(max_length=300, blank=True, default=texts.SURVEY_QUESTION)
 
-    # The preset size: the verdict is provisional until this many have taken part.
+    # The preset size: the verdict is provisional until this many are done.
     target_participants = _optional_count()
     task_quota = _optional_count()
     minutes = _optional_count()
