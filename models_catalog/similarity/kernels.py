@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from models_catalog.similarity.lists import TOP
 
 LANES = 8
-ROWS_AHEAD = 6
+ROWS_AHEAD = 12
 # Scores are rounded to twelve decimals, so that floating-point noise decides no tie.
 RESOLUTION = 1e12
 EPSILON = float(np.finfo(np.float64).eps)

@@ -85,7 +85,10 @@ def restore(source: Path, progress: Progress = silent) -> None:
             "Point SIMLAB_DATA_DIR, and DATABASE_URL if you use it, at empty ones."
         )
     try:
-        with ZipFile(source) as archive, TemporaryDirectory(dir=settings.DATA_DIR) as scratch:
+        with (
+            ZipFile(source) as archive,
+            TemporaryDirectory(prefix="unpacking-", dir=settings.DATA_DIR) as scratch,
+        ):
             migrations = _read_manifest(archive)
             progress("Unpacking")
             archive.extractall(scratch)
@@ -120,12 +123,14 @@ def _load(unpacked: Path, migrations: list[tables.Migration], progress: Progress
     # Rows go into the schema they came from; ordinary migrations then bring them up to date.
     MigrationExecutor(connection).migrate(migrations)
     schema = tables.tables_at(migrations)
-    with transaction.atomic():
+    # Checked as rows arrive, each late movie would make SQLite scan all the cards.
+    with connection.constraint_checks_disabled(), transaction.atomic():
         tables.empty(schema)
         for done, table in enumerate(schema):
             progress("Loading the database", done, len(schema))
             with (unpacked / _member(table)).open("rb") as rows:
                 tables.load(table, rows)
+        connection.check_constraints()
         tables.continue_numbering(schema)
         (unpacked / "data" / SECRET).chmod(0o600)
         (unpacked / "data").chmod(0o700)
