@@ -23,7 +23,7 @@ WORDING = {
     "minutes": ("Time block in minutes", "With a quota too, whichever ends first counts."),
     "target_participants": (
         "Planned participants",
-        "The verdict is provisional until that many are done. Settle it before you look at results.",
+        "The verdict is provisional until that many are done. Settle it beforehand.",
     ),
     "answer_goal": ("Shared goal in answers", "Everyone sees the progress towards it."),
     "id_parameter": ("Id parameter", "PROLIFIC_PID for Prolific, survey_code for SONA."),
