@@ -73,17 +73,25 @@ def test_a_killed_worker_leaves_nothing_half_made_and_its_job_resumes(
 
     if work == "import":
         job = "import_release", {"release": str(larger_release)}
-        step, visible, end = "Indexing", "SELECT COUNT(*) FROM models_catalog_movie", 20_000
+        steps, visible, end = (
+            ("Reading", "Indexing"),
+            "SELECT COUNT(*) FROM models_catalog_movie",
+            20_000,
+        )
     else:
         site.run("import_movielens", larger_release)
         job = "build", {"names": ["cf-pearson-shrunk"]}
-        step, visible, end = "Comparing", "SELECT COUNT(*) FROM models_catalog_build", 4
+        steps, visible, end = ("Comparing",), "SELECT COUNT(*) FROM models_catalog_build", 4
+    # Having to compile keeps a build going long enough to be caught in the middle.
+    site.environment["NUMBA_CACHE_DIR"] = str(site.folder / "compiled")
     start = query(visible)
     site.queue_job(*job)
     with Crowd(site.url, 2) as crowd:
         worker = site.start("worker")
         wait_until(
-            lambda: step in query("SELECT step FROM models_catalog_job WHERE title = 'Work'")
+            lambda: query("SELECT step FROM models_catalog_job WHERE title = 'Work'").startswith(
+                steps
+            )
         )
         os.killpg(worker.pid, signal.SIGKILL)
         crowd.await_answers()
