@@ -7,8 +7,6 @@ urlpatterns = [
     path("", include("frontend.views.ending")),
     path("", include("frontend.views.for_you")),
     path("", include("frontend.views.staff_sign_in")),
-    path("", include("frontend.views.scoreboard")),
-    path("", include("frontend.views.export")),
     path("", include("frontend.views.console.urls")),
     path("", include("frontend.views.api_docs")),
 ]

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 
 from labelling.api.errors import ErrorSerializer
 from labelling.api.staff import StaffView
+from labelling.api.validation import validated
 from labelling.export.contents import FORMATS, PARTS, Contents, split_names
 
 BLOCK_BYTES = 256 * 1024
@@ -37,11 +38,6 @@ class DownloadView(StaffView):
         # Only errors are rendered, so neither `Accept` nor our `format` may refuse a request.
         return super().perform_content_negotiation(request, force=True)
 
-    def query(self, serializer: type[FileOptions]) -> dict[str, Any]:
-        options = serializer(data=self.request.query_params)
-        options.is_valid(raise_exception=True)
-        return dict(options.validated_data)
-
     def send(self, contents: Contents, single: str | None = None) -> FileResponse:
         from labelling.export.download import prepare_download
 
@@ -60,7 +56,7 @@ class Bundle(DownloadView):
     )
     def get(self, request: Request, slug: str) -> FileResponse:
         """The study's answers, report and data card, from one moment, as a zip."""
-        study, query = self.study(), self.query(BundleOptions)
+        study, query = self.study(), validated(BundleOptions, request.query_params)
         contents = Contents.of(study, query["tmdb_lists"])
         return self.send(contents.choose(split_names(query["only"]), split_names(query["format"])))
 
@@ -73,7 +69,8 @@ class BundleFile(DownloadView):
     )
     def get(self, request: Request, slug: str, name: str) -> FileResponse:
         """One file of the bundle, by its path there, such as `labels.csv` or `trec/qrels.txt`."""
-        contents = Contents.of(self.study(), self.query(FileOptions)["tmdb_lists"])
+        study, query = self.study(), validated(FileOptions, request.query_params)
+        contents = Contents.of(study, query["tmdb_lists"])
         if name not in contents:
             raise NotFound(f"This export has no file named {name!r}.")
         return self.send(contents, name)

@@ -1,11 +1,7 @@
-from collections.abc import Mapping
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
-from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from labelling.models import Participant, Study
@@ -38,9 +34,3 @@ class ParticipantView(APIView):
         if not ids:
             raise PermissionDenied(**SIGNED_OUT)
         return ids
-
-
-def validated(serializer: type[Serializer], data: Mapping[str, Any] | list[Any]) -> dict[str, Any]:
-    form = serializer(data=data)
-    form.is_valid(raise_exception=True)
-    return dict(form.validated_data)

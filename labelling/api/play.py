@@ -7,7 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from labelling.api import serializers
-from labelling.api.participant import ParticipantView, validated
+from labelling.api.participant import ParticipantView
+from labelling.api.validation import validated
 from labelling.errors import Conflict
 from labelling.models import Card, Task
 from labelling.play import sessions

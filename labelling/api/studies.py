@@ -9,8 +9,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from labelling.api.participant import validated
+from labelling.api.serializers import MAX_ID
 from labelling.api.staff import StaffView
+from labelling.api.validation import validated
 from labelling.models import Status, Study
 from labelling.running.changes import set_exclusion, set_status
 from labelling.running.movie_set import checked_movie_set
@@ -27,7 +28,7 @@ class StudySerializer(serializers.ModelSerializer):
         help_text="By default, those of the paper's models that are built.",
     )
     fixed_movies = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=2**31 - 1), required=False
+        child=serializers.IntegerField(min_value=0, max_value=MAX_ID), required=False
     )
 
     class Meta:

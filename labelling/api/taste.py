@@ -9,8 +9,9 @@ from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from labelling.api.participant import ParticipantView, validated
+from labelling.api.participant import ParticipantView
 from labelling.api.serializers import MAX_ID
+from labelling.api.validation import validated
 from labelling.models import Participant
 from labelling.models.taste import MAX_STARS
 from labelling.play import sessions

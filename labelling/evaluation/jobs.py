@@ -37,7 +37,7 @@ def train(progress: Progress, user_id: int, slug: str = "", **upload: Any) -> st
     build = train_learned(labels, progress, name=_name(user, study))
     Upload.objects.create(build=build, owner=user)
     Bench.objects.update_or_create(owner=user, study=study, defaults={"learned": build})
-    return f"Built {build.name}, with lists for {build.coverage:,} movies."
+    return build.announcement
 
 
 def _labels(

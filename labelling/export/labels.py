@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 import polars as pl
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import F, QuerySet
 
 from labelling.export.schema import rank_column
 from labelling.export.source import Source
-from labelling.models import Answer, Card, Origin, Task, Via
-from labelling.results.columns import Hex, Milliseconds, position_in, read_columns
+from labelling.models import Answer, Origin, Study, Task, Via
+from labelling.results.columns import read_columns
+from labelling.results.ledger import read_tasks
 from labelling.stats.counts import BLANK
 from models_catalog.progress import Progress
 
 TASKS_PER_BATCH = 2500
+RENAMED = {"id": "task_id"} | {name: f"{name}_id" for name in ("participant", "movie", "candidate")}
 
 
 def label_batches(
@@ -25,37 +27,17 @@ def label_batches(
     for start in range(0, max(len(ids), 1), TASKS_PER_BATCH):
         progress("Reading answers", start, len(ids))
         batch = Task.objects.filter(id__in=ids[start : start + TASKS_PER_BATCH].tolist())
-        rows = _cards(source, batch).join(_tasks(batch), on="task_id")
+        rows = _cards(source.study, batch)
         yield _described(source, rows.join(people, on="participant_id").lazy()).collect()
 
 
-def _tasks(tasks: QuerySet[Task]) -> pl.DataFrame:
-    columns = read_columns(
-        tasks,
-        task_id=F("id"),
-        participant_id=F("participant"),
-        movie_id=F("movie"),
-        via=position_in("via", Via.values),
-        depth=F("depth"),
-        full_details=Case(When(full_details=True, then=1), default=0),
-        started=Milliseconds("started_at"),
-    )
-    return pl.DataFrame(columns)
-
-
-def _cards(source: Source, tasks: QuerySet[Task]) -> pl.DataFrame:
-    columns = read_columns(
-        Card.objects.filter(task__in=tasks, instructed_answer=""),
-        task_id=F("task"),
-        position=F("position"),
-        candidate_id=F("candidate"),
-        answer=position_in("answer", Answer.values),
-        changed=Milliseconds("changed_at"),
-        ranks=Hex("ranks"),
-    )
-    names = [rank_column(build.name) for build in source.study.builds]
-    ranks = columns.pop("ranks").reshape(-1, len(names))
-    return pl.DataFrame({**columns, **dict(zip(names, ranks.T, strict=True))})
+def _cards(study: Study, rows: QuerySet[Task]) -> pl.DataFrame:
+    tasks, cards = read_tasks(study, rows)
+    cards = cards.take(cards.instructed == BLANK)
+    columns = vars(tasks.take(cards.task)) | vars(cards)
+    names = [rank_column(build.name) for build in study.builds]
+    ranks = dict(zip(names, columns.pop("ranks").T, strict=True))
+    return pl.DataFrame(columns | ranks).rename(RENAMED)
 
 
 def _described(source: Source, rows: pl.LazyFrame) -> pl.LazyFrame:
@@ -72,7 +54,7 @@ def _described(source: Source, rows: pl.LazyFrame) -> pl.LazyFrame:
             answer=_named("answer", Answer.values),
             models=pl.concat_str(proposers, separator="|", ignore_nulls=True),
             position=dealt.then(pl.col("position") + 1),
-            answered_at=pl.when(pl.col("changed") > 0).then(_time("changed")),
+            answered_at=pl.when(pl.col("time") > 0).then(_time("time")),
             task_started_at=dealt.then(_time("started")),
             chosen_via=_named("via", Via.values),
             view=dealt.then(_named("full_details", ["compact", "full"])),

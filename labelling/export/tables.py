@@ -11,6 +11,7 @@ from labelling.export.schema import TABLES, fields_of, rank_column
 from labelling.export.source import Source
 from labelling.models import Answer, Card
 from models_catalog.models import Movie
+from models_catalog.models.movies import imdb_name
 from models_catalog.progress import Progress
 
 TYPES: dict[str, pl.DataType] = {
@@ -111,7 +112,7 @@ def _movies(labels: pl.LazyFrame) -> pl.DataFrame:
     same = ["title", "year", "tmdb_id", "rating_count"]
     movies = Movie.objects.order_by("id").values_list("id", "genres", "imdb_id", *same)
     rows = (
-        (id, "|".join(genres), f"tt{imdb:07}" if imdb else None, *rest)
+        (id, "|".join(genres), imdb_name(imdb) if imdb else None, *rest)
         for id, genres, imdb, *rest in movies.iterator()
         if id in ids
     )

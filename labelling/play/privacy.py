@@ -1,11 +1,14 @@
 """A participant's rights over their data."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from labelling.errors import Conflict
 from labelling.models import Card, Participant
 
 TITLE = {"movie_title": F("movie__title")}
@@ -33,6 +36,15 @@ def personal_data(participant: Participant) -> dict[str, Any]:
         "ratings": list(participant.ratings.values("movie_id", "stars", "rated_at", **TITLE)),
         "watchlist": list(participant.watchlist.values("movie_id", "added_at", **TITLE)),
     }
+
+
+@contextmanager
+def unless_withdrawn(participant: Participant) -> Iterator[None]:
+    """A transaction that holds their row, so a withdrawal or a second tab comes before or after."""
+    with transaction.atomic():
+        if not Participant.objects.select_for_update().filter(id=participant.id, withdrawn_at=None):
+            raise Conflict("You have withdrawn from this study.", "withdrawn")
+        yield
 
 
 @transaction.atomic

@@ -11,6 +11,7 @@ from labelling.errors import Conflict
 from labelling.models import Answer, Card, Deck, Participant, Study, Task
 from labelling.play.accounts import require_open
 from labelling.play.journey import standing_of
+from labelling.play.privacy import unless_withdrawn
 from labelling.play.shelves import WELL_KNOWN, shelves_of
 from labelling.studies import pool_for
 from models_catalog.errors import InputError
@@ -28,10 +29,7 @@ def start_task(participant: Participant, movie_id: int, via: str = "") -> tuple[
     if not pool.ranks:
         raise InputError(f"Movie {movie_id} is not part of this study. Please pick another.")
     check = _attention_card(study, movie_id, pool) if study.attention_cards else None
-    with transaction.atomic():
-        # Holding the participant's row puts a second tab, or a withdrawal, before or after this.
-        if not Participant.objects.select_for_update().filter(id=participant.id, withdrawn_at=None):
-            raise Conflict("You have withdrawn from this study.", "withdrawn")
+    with unless_withdrawn(participant):
         details = {"via": via, "depth": pool.depth, "full_details": study.full_details}
         task, created = participant.tasks.get_or_create(movie_id=movie_id, defaults=details)
         if created:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import numpy as np
-from django.db.models import F, QuerySet
+from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from labelling.models import Answer, Card, Origin, Study, Task, Via
@@ -24,6 +24,7 @@ class Tasks(Table):
     movie: Array
     via: Array  # a position in `Via`, or one past them when unknown
     depth: Array
+    full_details: Array
     started: Array  # milliseconds since 1970
 
 
@@ -49,7 +50,7 @@ class Ledger:
 
 def load_ledger(study: Study) -> Ledger:
     read_at, unstamped = timezone.now(), _unstamped(study)
-    tasks, cards = _read(study, Task.objects.filter(participant__study=study))
+    tasks, cards = read_tasks(study, Task.objects.filter(participant__study=study))
     return Ledger(tasks, cards, read_at, unstamped)
 
 
@@ -64,7 +65,7 @@ def update_ledger(study: Study, ledger: Ledger) -> Ledger:
     touched = Card.objects.filter(changed_at__gte=ledger.read_at - COMMIT_DELAY)
     # The addition keeps the database from walking all of the study's tasks to find these few.
     recent = Task.objects.alias(study=F("participant__study_id") + 0)
-    tasks, cards = _read(study, recent.filter(study=study.pk, id__in=touched.values("task")))
+    tasks, cards = read_tasks(study, recent.filter(study=study.pk, id__in=touched.values("task")))
     if not len(tasks):
         return Ledger(ledger.tasks, ledger.cards, read_at, unstamped)
     kept = ~np.isin(ledger.tasks.id, tasks.id)
@@ -79,7 +80,7 @@ def _unstamped(study: Study) -> frozenset[int]:
     return frozenset(read_columns(rows, id=F("id"))["id"].tolist())
 
 
-def _read(study: Study, rows: QuerySet[Task]) -> tuple[Tasks, Cards]:
+def read_tasks(study: Study, rows: QuerySet[Task]) -> tuple[Tasks, Cards]:
     tasks = Tasks(
         **read_columns(
             rows,
@@ -88,6 +89,7 @@ def _read(study: Study, rows: QuerySet[Task]) -> tuple[Tasks, Cards]:
             movie=F("movie"),
             via=position_in("via", Via.values),
             depth=F("depth"),
+            full_details=Case(When(full_details=True, then=1), default=0),
             started=Milliseconds("started_at"),
         )
     )

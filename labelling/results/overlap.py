@@ -15,7 +15,7 @@ from models_catalog.similarity.lists import NO_MOVIE, Lists
 
 def list_overlap(study: Study) -> Overlap | None:
     """None once a model's lists are purged."""
-    if any(build.purged_at for build in study.builds):
+    if study.purged:
         return None
     return _overlap(study, *(build.file for build in study.builds), *study.fixed_movies)
 
@@ -40,5 +40,5 @@ def _overlap(study: Study, *cache_key: object) -> Overlap:
 
 
 def _pair_keys(lists: Lists, movies: Array) -> Array:
-    candidates = lists.candidates[lists.movie_ids.searchsorted(movies)]
+    candidates = lists.rows(movies)
     return (movies[:, None].astype(np.int64) << 32 | candidates)[candidates != NO_MOVIE]

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from labelling.models import Status, Study
 from labelling.results.shapes import Comparison, ModelResult, Verdict
+from labelling.results.wording import counted
 from labelling.stats.clustered import GAP, MIN_CLUSTERS, Difference, Precisions
 
 TOO_LITTLE = (
@@ -44,7 +45,7 @@ def _comparison(names: list[str], precisions: Precisions, pair: Difference) -> C
     else:
         result["outcome"] = "more_participants"
         result["more_participants"] = more = int(float(f"{more:.2g}"))
-        advice = f"about {more:,} more participant{'s' * (more > 1)} would settle {gap}"
+        advice = f"about {counted(more, 'more participant')} would settle {gap}"
     result["text"] = f"{a} and {b} are too close to call: {advice}."
     return result
 

@@ -1,8 +1,5 @@
 """Who took part and how far they got. The only place where platform ids are read out."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -10,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q
 
 from labelling.models import Origin, Participant, Study
-from labelling.spreadsheet import FORMULA
+from labelling.spreadsheet import spreadsheet_csv
 
 
 class Payment(NamedTuple):
@@ -32,9 +29,7 @@ def payments(study: Study) -> Iterator[Payment]:
 
 
 def payments_csv(study: Study) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([Payment._fields, *(map(_cell, row) for row in payments(study))])
-    return text.getvalue().encode("utf-8-sig")
+    return spreadsheet_csv([Payment._fields, *(map(_cell, row) for row in payments(study))])
 
 
 def _status(participant: Participant) -> str:
@@ -44,6 +39,4 @@ def _status(participant: Participant) -> str:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds")
-    return re.sub(FORMULA, r"\1'\2", value) if isinstance(value, str) else value
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value

@@ -28,5 +28,4 @@ def enrich(progress: Progress, source: str, refresh: bool) -> object:
 def build(progress: Progress, names: list[str]) -> str:
     from models_catalog.similarity.building import build_models
 
-    builds = build_models(names, progress)
-    return "\n".join(f"Built {b.name}, with lists for {b.coverage:,} movies." for b in builds)
+    return "\n".join(build.announcement for build in build_models(names, progress))

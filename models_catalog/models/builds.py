@@ -1,6 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from models_catalog.catalogue.summary import counted
+
 
 class BuildQuerySet(models.QuerySet["Build"]):
     def usable(self) -> "BuildQuerySet":
@@ -28,3 +30,7 @@ class Build(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} of {self.created_at:%Y-%m-%d %H:%M}"
+
+    @property
+    def announcement(self) -> str:
+        return f"Built {self.name}, with lists for {counted(self.coverage, 'movie')}."

@@ -47,6 +47,10 @@ class Source(models.TextChoices):
     OMDB = "omdb", "OMDb"
 
 
+def imdb_name(imdb_id: int) -> str:
+    return f"tt{imdb_id:07d}"
+
+
 class Movie(models.Model):
     """A movie under its MovieLens id. The fields from `plot` on are merged from `MovieFacts`."""
 

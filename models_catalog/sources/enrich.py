@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from models_catalog.catalogue.summary import counted
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Source
 from models_catalog.progress import Progress, silent
@@ -22,18 +23,18 @@ class Summary:
 
     def __str__(self) -> str:
         tally = self.tally
-        lines = [f"Fetched {_movies(tally.fetched)} from {self.service}."]
+        lines = [f"Fetched {counted(tally.fetched, 'movie')} from {self.service}."]
         if not tally.tried and not self.remaining:
             lines = [f"{self.service} has already been asked about every movie."]
         if tally.unknown:
-            lines.append(f"{self.service} does not know {_movies(tally.unknown)}.")
-        lines += [f"{_movies(count)} failed: {cause}." for cause, count in tally.failures.items()]
-        lines += [f"Built {b.name}, with lists for {_movies(b.coverage)}." for b in self.builds]
+            lines.append(f"{self.service} does not know {counted(tally.unknown, 'movie')}.")
+        lines += [f"{counted(n, 'movie')} failed: {why}." for why, n in tally.failures.items()]
+        lines += [build.announcement for build in self.builds]
         if tally.paused:
             lines.append(tally.paused)
         if self.remaining:
-            when = " later" if tally.paused else ""
-            lines.append(f"{_movies(self.remaining)} to go: run this again{when} to continue.")
+            left, when = counted(self.remaining, "movie"), " later" if tally.paused else ""
+            lines.append(f"{left} to go: run this again{when} to continue.")
         return "\n".join(lines)
 
 
@@ -67,7 +68,3 @@ def _enrich(
     if tally.tried == len(due):
         backlog.finish_refresh()
     return Summary(client.service, tally, len(due) - tally.fetched - tally.unknown)
-
-
-def _movies(count: int) -> str:
-    return "1 movie" if count == 1 else f"{count:,} movies"

@@ -7,8 +7,9 @@ from django.conf import settings
 from models_catalog.catalogue.facts import Facts
 from models_catalog.errors import InputError
 from models_catalog.models import Movie
+from models_catalog.models.movies import imdb_name
 from models_catalog.sources.client import Client, Failed, Json, Paused, require_key
-from models_catalog.sources.values import distinct, imdb_name, tidy
+from models_catalog.sources.values import distinct, tidy
 
 REQUESTS_PER_SECOND = 20
 KEY_PAGE = "https://www.omdbapi.com/apikey.aspx"

@@ -8,10 +8,10 @@ from django.conf import settings
 from models_catalog.catalogue.facts import Facts
 from models_catalog.errors import InputError
 from models_catalog.models import Movie
+from models_catalog.models.movies import imdb_name
 from models_catalog.similarity.lists import TOP
 from models_catalog.sources.client import Client, Failed, Json, require_key
 from models_catalog.sources.tmdb_facts import is_adult, tmdb_facts
-from models_catalog.sources.values import imdb_name
 
 # TMDb allows roughly 40.
 REQUESTS_PER_SECOND = 36

@@ -3,10 +3,6 @@
 from collections.abc import Iterable
 
 
-def imdb_name(imdb_id: int) -> str:
-    return f"tt{imdb_id:07d}"
-
-
 def distinct(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(tidy, names))))
 

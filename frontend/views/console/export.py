@@ -1,10 +1,10 @@
 """The page from which an experimenter downloads a study's export."""
 
-from django.contrib.admin.views.decorators import staff_member_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import path
 
+from frontend.views.console.access import staff_page
 from labelling.export.contents import FIGURES, Contents
 from labelling.export.schema import TABLES
 from labelling.models import Study
@@ -12,9 +12,8 @@ from labelling.models import Study
 FORMAT_NAMES = {"csv": "Raw CSV", "excel": "Excel CSV", "jsonl": "JSON Lines", "parquet": "Parquet"}
 
 
-@staff_member_required(login_url="staff-sign-in")
-def export(request: HttpRequest, slug: str) -> HttpResponse:
-    study = get_object_or_404(Study.objects.managed_by(request.user), slug=slug)
+@staff_page
+def export(request: HttpRequest, study: Study) -> HttpResponse:
     files = Contents.of(study).files
     context = {
         "study": study,
@@ -29,4 +28,4 @@ def export(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "frontend/export.html", context)
 
 
-urlpatterns = [path("console/studies/<slug:slug>/export/", export, name="export")]
+urlpatterns = [path("studies/<slug:slug>/export/", export, name="export")]

@@ -3,15 +3,14 @@
 from typing import Any
 
 import numpy as np
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import path
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from frontend import scoreboard_charts as charts
+from frontend.views.console.access import staff_page
 from frontend.views.console.study import study_link
 from labelling.models import Study
 from labelling.results import wording
@@ -23,13 +22,11 @@ PAIRS_PER_PAGE = 48
 
 
 @require_safe
-@never_cache
-@login_required
-def scoreboard(request: HttpRequest, slug: str) -> HttpResponse:
+@staff_page
+def scoreboard(request: HttpRequest, study: Study) -> HttpResponse:
     """With `?since=VERSION`, only the figures, and nothing if they are still the same."""
     from labelling.results.live import live_snapshot
 
-    study = get_object_or_404(Study.objects.managed_by(request.user), slug=slug)
     snapshot, since = live_snapshot(study), request.GET.get("since")
     if since == snapshot.version:
         return HttpResponse(status=204)
@@ -68,12 +65,10 @@ def _board(study: Study, report: Report) -> dict[str, Any]:
 
 
 @require_safe
-@never_cache
-@login_required
-def model_pairs(request: HttpRequest, slug: str, model: str) -> HttpResponse:
+@staff_page
+def model_pairs(request: HttpRequest, study: Study, model: str) -> HttpResponse:
     from labelling.results.live import live_snapshot
 
-    study = get_object_or_404(Study.objects.managed_by(request.user), slug=slug)
     names, order = [build.name for build in study.builds], request.GET.get("order", "worst")
     if model not in names or order not in ORDERS:
         raise Http404
@@ -102,6 +97,6 @@ def _with_posters(pairs: list[JudgedPair]) -> list[dict[str, Any]]:
 
 
 urlpatterns = [
-    path("console/studies/<slug:slug>/scoreboard/", scoreboard, name="scoreboard"),
-    path("console/studies/<slug:slug>/scoreboard/<str:model>/", model_pairs, name="model-pairs"),
+    path("studies/<slug:slug>/scoreboard/", scoreboard, name="scoreboard"),
+    path("studies/<slug:slug>/scoreboard/<str:model>/", model_pairs, name="model-pairs"),
 ]
