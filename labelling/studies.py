@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 
 from labelling.dealing import MIN_DEPTH, Pool, pool_lists
 from labelling.models import Study, StudyModel, Upload
+from labelling.strata import record_strata
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
 from models_catalog.similarity.builds import PAPER_MODELS, load_lists, newest_build, newest_builds
 from models_catalog.similarity.registry import is_learned
 
 MAX_MODELS = 12
-NOT_SETTINGS = ["id", "slug", "owner", "status", "simulated", "created_at", "preview_of"]
+NOT_SETTINGS = ["id", "slug", "owner", "status", "simulated", "created_at", "preview_of", "strata"]
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,8 @@ def pin_builds(study: Study, builds: Sequence[Build]) -> None:
     study.builds = list(builds)
     if not len(playable_movies(study)):
         raise InputError(f"There would be nothing to play: {coverage(study)}")
+    study.strata_id = record_strata()
+    study.save(update_fields=["strata"])
     study.pins.all().delete()
     StudyModel.objects.bulk_create(
         StudyModel(study=study, build=build, position=position)

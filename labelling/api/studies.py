@@ -33,7 +33,7 @@ class StudySerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Study
-        exclude = ["id", "owner", "preview_of"]
+        exclude = ["id", "owner", "preview_of", "strata"]
         read_only_fields = ["status", "simulated", "created_at"]
 
     def validate_fixed_movies(self, ids: list[int]) -> list[int]:

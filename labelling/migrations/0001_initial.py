@@ -15,6 +15,17 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Strata",
+            fields=[
+                ("revision", models.UUIDField(primary_key=True, serialize=False)),
+                ("genres", models.JSONField()),
+                ("popularity", models.JSONField()),
+            ],
+            options={
+                "verbose_name_plural": "strata",
+            },
+        ),
+        migrations.CreateModel(
             name="Attempts",
             fields=[
                 (
@@ -151,6 +162,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="previews",
                         to="labelling.study",
+                    ),
+                ),
+                (
+                    "strata",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="labelling.strata",
                     ),
                 ),
             ],

@@ -2,7 +2,7 @@ from labelling.models.access import Token, Upload
 from labelling.models.attempts import Attempts
 from labelling.models.benches import Bench
 from labelling.models.participants import Origin, Participant
-from labelling.models.studies import Status, Study, StudyModel
+from labelling.models.studies import Status, Strata, Study, StudyModel
 from labelling.models.tasks import Answer, Card, Deck, Task, Via
 from labelling.models.taste import MovieRating, WatchlistEntry
 
@@ -16,6 +16,7 @@ __all__ = [
     "Origin",
     "Participant",
     "Status",
+    "Strata",
     "Study",
     "StudyModel",
     "Task",

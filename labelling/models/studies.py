@@ -19,6 +19,21 @@ class Status(models.TextChoices):
     CLOSED = "closed"
 
 
+class Strata(models.Model):
+    """Movie ids by genre and by popularity, as one revision of the catalogue had them."""
+
+    revision = models.UUIDField(primary_key=True)
+    # Lists of [label, ids], since PostgreSQL does not keep the order of an object's keys.
+    genres = models.JSONField()
+    popularity = models.JSONField()
+
+    class Meta:
+        verbose_name_plural = "strata"
+
+    def __str__(self) -> str:
+        return f"strata of {self.revision}"
+
+
 class StudyQuerySet(models.QuerySet["Study"]):
     def managed_by(self, user: User | AnonymousUser) -> "StudyQuerySet":
         """All studies for an admin, their own for an experimenter, none for anyone else."""
@@ -52,6 +67,8 @@ class Study(models.Model):
     preview_of = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="previews"
     )
+    # Pinned with the builds, so that a later import cannot move the breakdowns.
+    strata = models.ForeignKey(Strata, models.PROTECT, null=True, blank=True, related_name="+")
     # Movie ids that participants choose among; empty for the whole catalogue.
     fixed_movies = models.JSONField(default=list, blank=True)
 

@@ -26,7 +26,7 @@ def study_report(study: Study) -> Report:
 
 
 def build_report(study: Study, scored: Scored) -> Report:
-    tasks, pairs, catalogue = scored.tasks, scored.pairs, Catalogue.require()
+    tasks, pairs = scored.tasks, scored.pairs
     names = [build.name for build in study.builds]
     proposed = {name: pairs.take(pairs.ranks[:, model] > 0) for model, name in enumerate(names)}
     precisions = Precisions(tasks.participant, tasks.movie, tasks.counts)
@@ -41,7 +41,7 @@ def build_report(study: Study, scored: Scored) -> Report:
             "title": study.title,
             "status": str(study.status),
             "simulated": study.simulated,
-            "sample": catalogue.is_sample,
+            "sample": Catalogue.require().is_sample,
             "target_participants": study.target_participants,
         },
         "labels": int(tasks.answers.sum()),
@@ -54,7 +54,7 @@ def build_report(study: Study, scored: Scored) -> Report:
         "tests": _paper_tests(models),
         "overlap": list_overlap(study),
         "activity": activity.activity(scored),
-        "breakdowns": breakdowns(tasks, proposed, catalogue.revision),
+        "breakdowns": breakdowns(study, tasks, proposed),
         "timeline": timeline(tasks, names),
         "disputed": name_pairs(foremost(pairs, "disputed"), names),
         "survey": activity.survey(study),

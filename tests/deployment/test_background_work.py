@@ -34,7 +34,7 @@ def test_people_notice_no_import_rebuild_or_export_and_results_do_not_shift(
 ):
     site = site(**database)
     finished_study, lists = (
-        site.report("demo-simulated")["models"],
+        site.report("demo-simulated"),
         site.run("similar", 1, "--model", "cf-cosine"),
     )
     with Crowd(site.url, 4) as crowd:
@@ -47,7 +47,7 @@ def test_people_notice_no_import_rebuild_or_export_and_results_do_not_shift(
     assert site.run("similar", 1, "--model", "cf-cosine") != lists
     assert crowd.statuses == {200, 201}
     assert site.answers() == crowd.answers
-    assert site.report("demo-simulated")["models"] == finished_study
+    assert site.report("demo-simulated") == finished_study
     after = {(row["movie_id"], row["candidate_id"]): row["models"] for row in site.labels()}
     assert all(after[row["movie_id"], row["candidate_id"]] == row["models"] for row in before)
     assert max(int(candidate) for _, candidate in after) <= 500

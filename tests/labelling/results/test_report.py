@@ -1,12 +1,14 @@
 import json
 from datetime import timedelta
 from io import StringIO
+from uuid import uuid4
 
 import krippendorff
 import pandas as pd
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from scipy.stats import chi2_contingency, chisquare
@@ -15,7 +17,7 @@ from labelling.models import Card, Origin, Status, Study, Task
 from labelling.results.quality import participant_quality
 from labelling.results.report import study_report
 from labelling.studies import create_study, pool_for
-from models_catalog.models import Build
+from models_catalog.models import Build, Catalogue, Movie
 from tests.factories import make_answers, make_build, make_movies, make_study
 
 
@@ -227,3 +229,14 @@ def test_the_report_only_reads(played):
     with CaptureQueriesContext(connection) as queries:
         study_report(played)
     assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+
+
+def test_breakdowns_keep_the_catalogue_that_the_study_began_with(played):
+    before = study_report(played)["breakdowns"]
+    Movie.objects.update(rating_count=F("id"), genres=["Western"])
+    Catalogue.objects.update(revision=uuid4())
+    assert study_report(Study.objects.named("pilot"))["breakdowns"] == before
+
+    later = make_study("later")
+    make_answers(later, "ann", 1, dict.fromkeys(pool_for(later, 1).ranks, "similar"))
+    assert [row["label"] for row in study_report(later)["breakdowns"]["genre"]] == ["Western"]
