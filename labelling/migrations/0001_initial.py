@@ -17,7 +17,13 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Strata",
             fields=[
-                ("revision", models.UUIDField(primary_key=True, serialize=False)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("revision", models.UUIDField(unique=True)),
                 ("genres", models.JSONField()),
                 ("popularity", models.JSONField()),
             ],
@@ -172,6 +178,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="labelling.strata",
+                        to_field="revision",
                     ),
                 ),
             ],

@@ -22,7 +22,7 @@ class Status(models.TextChoices):
 class Strata(models.Model):
     """Movie ids by genre and by popularity, as one revision of the catalogue had them."""
 
-    revision = models.UUIDField(primary_key=True)
+    revision = models.UUIDField(unique=True)
     # Lists of [label, ids], since PostgreSQL does not keep the order of an object's keys.
     genres = models.JSONField()
     popularity = models.JSONField()
@@ -68,7 +68,9 @@ class Study(models.Model):
         "self", models.CASCADE, null=True, blank=True, related_name="previews"
     )
     # Pinned with the builds, so that a later import cannot move the breakdowns.
-    strata = models.ForeignKey(Strata, models.PROTECT, null=True, blank=True, related_name="+")
+    strata = models.ForeignKey(
+        Strata, models.PROTECT, to_field="revision", null=True, blank=True, related_name="+"
+    )
     # Movie ids that participants choose among; empty for the whole catalogue.
     fixed_movies = models.JSONField(default=list, blank=True)
 
