@@ -13,7 +13,7 @@ from labelling.errors import TooManyAttempts
 from labelling.models import Participant, Study
 from labelling.play import privacy, sessions
 from labelling.play.accounts import authenticate
-from labelling.throttle import throttle_sign_in
+from labelling.throttle import throttled_sign_in
 from models_catalog.errors import InputError
 
 
@@ -32,8 +32,8 @@ def sign_in(request: HttpRequest, study: Study) -> HttpResponse:
     form, status = SignInForm(request.POST or None, label_suffix=""), 200
     if form.is_valid():
         try:
-            throttle_sign_in(request, form.cleaned_data["username"])
-            sessions.sign_in(request, authenticate(study, **form.cleaned_data), verified=True)
+            with throttled_sign_in(request, form.cleaned_data["username"]):
+                sessions.sign_in(request, authenticate(study, **form.cleaned_data), verified=True)
             return redirect(study)
         except InputError as error:
             form.add_error(None, str(error))

@@ -6,17 +6,17 @@ from django.core.exceptions import ValidationError
 from django.urls import path
 
 from labelling.errors import TooManyAttempts
-from labelling.throttle import throttle_sign_in
+from labelling.throttle import throttled_sign_in
 
 
 class ThrottledSignInForm(AuthenticationForm):
     def clean(self) -> dict[str, Any]:
         assert self.request is not None
         try:
-            throttle_sign_in(self.request, self.cleaned_data.get("username", ""))
+            with throttled_sign_in(self.request, self.cleaned_data.get("username", "")):
+                return super().clean()
         except TooManyAttempts as error:
             raise ValidationError(str(error)) from error
-        return super().clean()
 
 
 sign_in = LoginView.as_view(

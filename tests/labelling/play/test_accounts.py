@@ -118,6 +118,13 @@ def test_staff_sign_in_is_throttled_too(client, experimenter, one_window):
     assert client.post("/admin/login/").url == "/console/sign-in/"
 
 
+def test_the_right_password_works_however_often_it_is_used(study, client, experimenter, one_window):
+    account, staff = joined(study).account, {"username": "experimenter", "password": "secret"}
+    for _ in range(throttle.WRONG_PASSWORDS + 1):
+        assert Player(study).submit("sign-in/", **account).status_code == 302
+        assert client.post("/console/sign-in/", staff).status_code == 302
+
+
 def test_a_class_behind_one_address_joins_but_a_flood_is_stopped(study, one_window):
     player = Player(study)
     for _ in range(300):
