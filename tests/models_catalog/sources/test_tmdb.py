@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 from django.core.management import call_command
@@ -43,6 +44,31 @@ def test_a_dead_wrong_or_missing_link_is_found_by_imdb_id(link):
     assert listed(1) == [2, 3]
 
 
+def test_an_id_that_tmdb_calls_invalid_is_not_retried(tmdb):
+    Movie.objects.filter(id=2).update(tmdb_id=999)
+    tmdb.fail("/movie/999", 500, {"success": False, "status_code": 44}, times=5)
+    assert enrich_tmdb().tally.fetched == 25
+    assert tmdb.asked.count("/movie/999") == 1
+    assert Movie.objects.get(id=2).plot == "Plot of entry 102."
+
+
+@pytest.mark.parametrize("blank", [None, ""])
+def test_an_entry_without_an_imdb_id_is_taken_only_under_the_same_title(tmdb, blank):
+    tmdb.add(102, blank, title="MOVIE 2")
+    tmdb.add(103, blank, title="Another film")
+    assert enrich_tmdb().tally.unknown == 1
+    assert Movie.objects.get(id=2).plot == "Plot of entry 102."
+    assert Movie.objects.get(id=3).plot != "Plot of entry 103."
+    assert listed(1) == [2]
+
+
+def test_a_shared_tmdb_id_is_listed_as_the_movie_that_tmdb_confirms(tmdb):
+    Movie.objects.filter(id=2).update(tmdb_id=103)
+    del tmdb.movies[102]
+    enrich_tmdb()
+    assert listed(1) == [3]
+
+
 def test_paging_skips_adult_titles_and_stops_at_twenty_or_the_bound(tmdb):
     tmdb.add(101, 1, similar=[*range(500, 530), *range(101, 126), *range(600, 700)])
     tmdb.add(102, 2, similar=range(1000, 2000), adult=True)
@@ -61,6 +87,13 @@ def test_passing_errors_are_retried_now_or_on_the_next_run(tmdb):
     first = enrich_tmdb()
     assert (first.tally.fetched, first.tally.unknown, first.remaining) == (21, 1, 3)
     assert enrich_tmdb().tally.fetched == 3
+
+
+def test_retry_after_is_waited_out(tmdb):
+    tmdb.fail("/movie/101", 429, headers={"Retry-After": "1"})
+    began = time.monotonic()
+    assert enrich_tmdb(limit=1).tally.fetched == 1
+    assert time.monotonic() - began >= 1
 
 
 def test_a_long_retry_after_ends_the_run(tmdb):
