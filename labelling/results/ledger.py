@@ -15,6 +15,8 @@ from labelling.stats.counts import Array, Table
 COMMIT_DELAY = timedelta(seconds=30)
 # Up to this many are named by id, which saves finding them a second time.
 FEW_TASKS = 5000
+# A study with more cards is worth keeping in memory, where a million take about 35 MB.
+SMALL_CARDS, MOST_KEPT = 20_000, 4
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,20 @@ class Ledger:
     read_at: datetime
     # Imported and simulated participants, whose answers are not stamped as they are written.
     unstamped: frozenset[int]
+
+
+_kept: dict[tuple[int, datetime], Ledger] = {}
+
+
+def fresh_ledger(study: Study) -> Ledger:
+    """The ledger as it stands. Of a large study that was asked for lately, only news is read."""
+    key = study.pk, study.created_at
+    ledger = update_ledger(study, kept) if (kept := _kept.get(key)) else load_ledger(study)
+    if len(ledger.cards) > SMALL_CARDS:
+        _kept[key] = ledger
+        for old, _ in sorted(_kept.copy().items(), key=lambda item: item[1].read_at)[:-MOST_KEPT]:
+            _kept.pop(old, None)
+    return ledger
 
 
 def load_ledger(study: Study) -> Ledger:

@@ -1,7 +1,7 @@
 """The report as the scoreboard serves it.
 
 A small study's is computed for each request. A large study's is kept fresh by a thread, which
-reads only what has changed and stops once nobody is looking.
+stops once nobody is looking.
 """
 
 import json
@@ -13,13 +13,12 @@ from hashlib import sha256
 from django.db import connection
 
 from labelling.models import Card, Study
-from labelling.results.ledger import Ledger, load_ledger, update_ledger
+from labelling.results.ledger import SMALL_CARDS, fresh_ledger
 from labelling.results.report import build_report
 from labelling.results.scored import score
 from labelling.results.shapes import Report
 from labelling.stats.counts import Pairs
 
-SMALL_CARDS = 20_000
 # Refreshes start this many times their own duration apart, within these bounds in seconds.
 SPACING, SOONEST, LATEST = 12, 0.5, 3.0
 IDLE_SECONDS = 60
@@ -36,21 +35,19 @@ class Watcher(threading.Thread):
     def __init__(self, study: Study) -> None:
         super().__init__(name=f"scoreboard of {study.slug}", daemon=True)
         self.study_id = study.pk
-        self.ledger = load_ledger(study)
-        self.snapshot = _snapshot(study, self.ledger)
+        self.snapshot = _snapshot(study)
         self.asked_at = time.monotonic()
         self.stopped = threading.Event()
 
     def run(self) -> None:
-        pause = 0.0
+        pause = SOONEST
         try:
             while not self.stopped.wait(pause) and time.monotonic() - self.asked_at < IDLE_SECONDS:
                 began = time.monotonic()
                 study = Study.objects.filter(pk=self.study_id).first()
                 if study is None:
                     return
-                self.ledger = update_ledger(study, self.ledger)
-                self.snapshot = _snapshot(study, self.ledger)
+                self.snapshot = _snapshot(study)
                 took = time.monotonic() - began
                 pause = min(max(took * SPACING, SOONEST), LATEST) - took
         finally:
@@ -66,7 +63,7 @@ def live_snapshot(study: Study) -> Snapshot:
     watcher = watchers.get(study.pk)
     if watcher is None:
         if not Card.objects.filter(task__participant__study=study)[SMALL_CARDS:].exists():
-            return _snapshot(study, load_ledger(study))
+            return _snapshot(study)
         with _starting:
             if (watcher := watchers.get(study.pk)) is None:
                 watcher = watchers[study.pk] = Watcher(study)
@@ -75,7 +72,7 @@ def live_snapshot(study: Study) -> Snapshot:
     return watcher.snapshot
 
 
-def _snapshot(study: Study, ledger: Ledger) -> Snapshot:
-    scored = score(study, ledger)
+def _snapshot(study: Study) -> Snapshot:
+    scored = score(study, fresh_ledger(study))
     report = build_report(study, scored)
     return Snapshot(report, scored.pairs, sha256(json.dumps(report).encode()).hexdigest()[:16])

@@ -5,7 +5,7 @@ from typing import TypedDict
 import numpy as np
 
 from labelling.models import Study
-from labelling.results.ledger import load_ledger
+from labelling.results.ledger import fresh_ledger
 from labelling.results.scored import load_people
 from labelling.stats import quality
 from labelling.stats.counts import BLANK, SKIP, number_pairs, ratio, tally
@@ -29,7 +29,7 @@ class Quality(TypedDict):
 
 def participant_quality(study: Study) -> list[Quality]:
     """One row for everyone who has not withdrawn, excluded or not, in order of joining."""
-    ledger = load_ledger(study)
+    ledger = fresh_ledger(study)
     people = [person for person in load_people(study).values() if not person.withdrawn_at]
     ids, size = np.array([person.id for person in people], np.int64), len(people)
     tasks, cards = ledger.tasks, ledger.cards

@@ -7,7 +7,8 @@ from django.utils import timezone
 from labelling.models import Card, Origin, Study, Task
 from labelling.play.privacy import withdraw
 from labelling.results import live
-from labelling.results.ledger import load_ledger, update_ledger
+from labelling.results.ledger import fresh_ledger, load_ledger, update_ledger
+from labelling.results.quality import participant_quality
 from labelling.results.report import build_report, study_report
 from labelling.results.scored import score
 from labelling.simulation import fill_simulated_study
@@ -51,6 +52,15 @@ def test_an_updated_ledger_notices_an_import(played):
     played.participants.create(username="elsewhere", origin=Origin.IMPORTED)
     make_answers(played, "elsewhere", 1, {2: "similar"}).cards.update(changed_at=None)
     assert build_report(played, score(played, update_ledger(played, ledger)))["participants"] == 9
+
+
+def test_a_large_study_is_read_whole_only_once(played, monkeypatch):
+    monkeypatch.setattr("labelling.results.ledger.SMALL_CARDS", 100)
+    Card.objects.update(changed_at=timezone.now() - timedelta(hours=1))
+    first = fresh_ledger(played)
+    assert fresh_ledger(played).cards is first.cards
+    make_answers(played, "late", 1, {2: "similar"})
+    assert participant_quality(played)[-1]["answers"] == 1
 
 
 @pytest.mark.django_db(transaction=True)
