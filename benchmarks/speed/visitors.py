@@ -15,6 +15,7 @@ ANSWERS = ["similar", "not_similar", "skip"]
 PAGES, API, CONSOLE = f"/s/{SLUG}/", f"/api/studies/{SLUG}/", f"/console/studies/{SLUG}/"
 # As in scoreboard.js.
 POLL_SECONDS = 0.7
+GIVE_UP_SECONDS = 60
 
 
 class Participant(Browser):
@@ -92,6 +93,19 @@ class Admin(Browser):
         [self.version] = re.findall(r'data-version="(\w+)"', board)
         [answers] = re.findall(r'id="labels">([\d,]+)<', board)
         self.shown.append((time.monotonic(), int(answers.replace(",", ""))))
+
+
+def staleness(players: list[Participant], admin: Admin) -> list[float]:
+    """For each answer given since the scoreboard was opened, the seconds until it showed."""
+    opened, before = admin.shown[0]
+    given = sorted(at for player in players for at in player.answered_at if at > opened)
+    while admin.shown[-1][1] < before + len(given):
+        require(time.monotonic() < given[-1] + GIVE_UP_SECONDS, "Some answers never showed.")
+        admin.poll()
+    return [
+        next(drawn for drawn, count in admin.shown if count >= total) - at
+        for total, at in enumerate(given, start=before + 1)
+    ]
 
 
 def verify_export(lab: Installation, participants: list[Participant]) -> None:

@@ -11,7 +11,7 @@ from threading import Event
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.studies import real_study
 from benchmarks.speed.table import at_most, markdown, p95, plain
-from benchmarks.speed.visitors import Admin, Participant, verify_export
+from benchmarks.speed.visitors import Admin, Participant, staleness, verify_export
 
 PACE_SECONDS = 3
 
@@ -47,6 +47,7 @@ def run(bench: Bench) -> str:
     errors = [error for error in [*errors, watching.exception()] if error]
     for error in errors[:5]:
         print(repr(error), file=sys.stderr)
+    stalest = max(staleness(joined, admin))
     verify_export(lab, joined)
     answers = [ms for participant in joined for ms in participant.answer_ms]
     return markdown(
@@ -56,6 +57,7 @@ def run(bench: Bench) -> str:
             plain("An answer, median", median(answers), "ms"),
             plain("An answer, slowest", max(answers), "ms"),
             plain("Every request from the link to the first card, p95", p95(join_ms), "ms"),
+            at_most("The longest until an answer showed on the scoreboard", stalest, "s", 2),
             plain("Redrawing the scoreboard, median", median(admin.redraw_ms), "ms"),
         ]
     )

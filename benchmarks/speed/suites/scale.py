@@ -15,12 +15,13 @@ from benchmarks.speed.peers.potato import Potato
 from benchmarks.speed.releases import ML_32M_MOVIES, read_rows, release
 from benchmarks.speed.studies import SLUG, answered_study, synthetic_study
 from benchmarks.speed.table import Row, at_most, faster, markdown, p95, plain, within
-from benchmarks.speed.visitors import API, Admin, Participant
+from benchmarks.speed.visitors import API, Admin, Participant, staleness
 from tests.installation import Installation
 
 ABOUT_THE_SAME = 1.25
+# Longer than the server keeps a scoreboard fresh without a viewer.
+IDLE_SECONDS = 65
 PLAYERS, PAUSE_SECONDS = 8, 0.15
-GIVE_UP_SECONDS = 60
 
 
 def run(bench: Bench) -> str:
@@ -97,12 +98,14 @@ def _scoreboard(bench: Bench, lab: Installation) -> list[Row]:
         admin.open_scoreboard()
         first.append(admin.ms)
         watched += _play_watched(players, admin, seconds)
-        stale += _staleness(players, admin)
+        stale += staleness(players, admin)
         served += admin.redraw_ms
         lab.kill()
+    after_idling = _view_after_idling(bench, lab)
     closed = "Ours, with it closed,"
     return [
-        plain(f"Scoreboard, {admin.shown[0][1]:,} answers, first view", median(first), "ms"),
+        at_most(f"Scoreboard, {admin.shown[0][1]:,} answers, first view", median(first), "ms", 50),
+        at_most("Scoreboard, first view after it went idle", after_idling, "ms", 50),
         at_most(f"Scoreboard, median of {len(served)} redraws", median(served), "ms", 50),
         plain("Scoreboard, slowest redraw", max(served), "ms"),
         at_most("Scoreboard, stalest answer", max(stale), "s", 5),
@@ -120,6 +123,16 @@ def _scoreboard(bench: Bench, lab: Installation) -> list[Row]:
     ]
 
 
+def _view_after_idling(bench: Bench, lab: Installation) -> float:
+    lab.serve("serve", "--workers", 1)
+    admin = Admin(lab)
+    admin.open_scoreboard()
+    time.sleep(bench.size(IDLE_SECONDS, 0))
+    admin.open_scoreboard()
+    lab.kill()
+    return admin.ms
+
+
 def _play_watched(players: list[Participant], admin: Admin, seconds: float) -> list[float]:
     with ThreadPoolExecutor(1) as pool:
         watching = pool.submit(admin.watch, stop := Event())
@@ -128,16 +141,3 @@ def _play_watched(players: list[Participant], admin: Admin, seconds: float) -> l
         finally:
             stop.set()
             watching.result()
-
-
-def _staleness(players: list[Participant], admin: Admin) -> list[float]:
-    """For each answer given since the scoreboard was opened, the seconds until it showed."""
-    opened, before = admin.shown[0]
-    given = sorted(at for player in players for at in player.answered_at if at > opened)
-    while admin.shown[-1][1] < before + len(given):
-        require(time.monotonic() < given[-1] + GIVE_UP_SECONDS, "Some answers never showed.")
-        admin.poll()
-    return [
-        next(drawn for drawn, count in admin.shown if count >= total) - at
-        for total, at in enumerate(given, start=before + 1)
-    ]
