@@ -55,9 +55,11 @@ def rescaled(values: NDArray[np.float32], *, centre: bool) -> NDArray[Any]:
 
     Neither measure changes when ratings are multiplied, nor Pearson's when they are shifted.
     """
-    levels = np.unique(values).astype(np.float64)
-    if len(levels) == 0:
+    if len(values) == 0:
         return values
+    chunks = [slice(at, at + CHUNK) for at in range(0, len(values), CHUNK)]
+    levels = np.unique(np.hstack([np.unique(values[chunk]) for chunk in chunks]))
+    levels = levels.astype(np.float64)
     middle = len(levels) // 2
     for scale in 10.0 ** np.arange(MOST_DECIMALS + 1):
         whole = np.rint(levels * scale)
@@ -69,6 +71,6 @@ def rescaled(values: NDArray[np.float32], *, centre: bool) -> NDArray[Any]:
     unit = max(np.gcd.reduce((whole - origin).astype(np.int64)), 1)
     largest = int(np.abs(whole - origin).max() / unit)
     result = np.empty(len(values), np.min_scalar_type(-largest - 1))
-    for at in range(0, len(values), CHUNK):
-        result[at : at + CHUNK] = (np.rint(values[at : at + CHUNK] * scale) - origin) / unit
+    for chunk in chunks:
+        result[chunk] = (np.rint(values[chunk] * scale) - origin) / unit
     return result

@@ -18,6 +18,7 @@ from models_catalog.similarity.lists import TOP
 
 LANES = 8
 ROWS_AHEAD = 12
+SHORT_ROW = 1024
 # Scores are rounded to twelve decimals, so that floating-point noise decides no tie.
 RESOLUTION = 1e12
 EPSILON = float(np.finfo(np.float64).eps)
@@ -137,11 +138,15 @@ def add_tile(
         entry, row = entries[at], rows[at]
         # Rows lie far apart in memory, and most are too short for the CPU to see them coming.
         soon = min(at + ROWS_AHEAD, len(rows) - 1)
-        for offset in (0, 32, 64):
-            prefetch(columns, starts[rows[soon]] + offset)
-            prefetch(values, starts[rows[soon]] + offset)
+        prefetch(starts, rows[soon])
         prefetch(columns, entries[soon])
         prefetch(values, entries[soon])
+        sooner = min(at + ROWS_AHEAD // 4, len(rows) - 1)
+        head = starts[rows[sooner]]
+        for offset in range(head, min(entries[sooner], head + SHORT_ROW), 64):
+            prefetch(columns, offset)
+            prefetch(columns, offset + 32)
+            prefetch(values, offset)
         # Unsigned indices spare numba's check for negative ones.
         first, last = uint64(starts[row]), uint64(entry)
         if correlate:
