@@ -11,7 +11,7 @@ from models_catalog.progress import Progress, silent
 from models_catalog.similarity.interface import SimilarityModel
 from models_catalog.similarity.lists import Lists
 from models_catalog.similarity.neighbours import neighbours
-from models_catalog.similarity.vectors import CHUNK, Vectors
+from models_catalog.similarity.vectors import Vectors, chunks
 
 MOST_DECIMALS = 4
 
@@ -57,9 +57,8 @@ def rescaled(values: NDArray[np.float32], *, centre: bool) -> NDArray[Any]:
     """
     if len(values) == 0:
         return values
-    chunks = [slice(at, at + CHUNK) for at in range(0, len(values), CHUNK)]
-    levels = np.unique(np.hstack([np.unique(values[chunk]) for chunk in chunks]))
-    levels = levels.astype(np.float64)
+    distinct = [np.unique(values[chunk]) for chunk in chunks(len(values))]
+    levels = np.unique(np.hstack(distinct)).astype(np.float64)
     middle = len(levels) // 2
     for scale in 10.0 ** np.arange(MOST_DECIMALS + 1):
         whole = np.rint(levels * scale)
@@ -71,6 +70,6 @@ def rescaled(values: NDArray[np.float32], *, centre: bool) -> NDArray[Any]:
     unit = max(np.gcd.reduce((whole - origin).astype(np.int64)), 1)
     largest = int(np.abs(whole - origin).max() / unit)
     result = np.empty(len(values), np.min_scalar_type(-largest - 1))
-    for chunk in chunks:
+    for chunk in chunks(len(values)):
         result[chunk] = (np.rint(values[chunk] * scale) - origin) / unit
     return result

@@ -15,6 +15,10 @@ from models_catalog.similarity.lists import positions_in
 CHUNK = 1 << 18
 
 
+def chunks(length: int) -> list[slice]:
+    return [slice(at, at + CHUNK) for at in range(0, length, CHUNK)]
+
+
 @dataclass(frozen=True)
 class Vectors:
     """A column for each of `movie_ids` and a row for each user or term.
@@ -64,9 +68,9 @@ class Vectors:
     def _totals(self) -> NDArray[np.float64]:
         size = len(self.movie_ids)
         totals = np.zeros((2, size))
-        for at in range(0, self.matrix.nnz, CHUNK):
-            columns = self.matrix.indices[at : at + CHUNK].astype(np.intp)
-            squares = np.square(self.matrix.data[at : at + CHUNK], dtype=np.float64)
+        for chunk in chunks(self.matrix.nnz):
+            columns = self.matrix.indices[chunk].astype(np.intp)
+            squares = np.square(self.matrix.data[chunk], dtype=np.float64)
             totals += np.bincount(columns, minlength=size), np.bincount(columns, squares, size)
         return totals
 
