@@ -48,10 +48,17 @@ def limit_bodies(get_response: Handler) -> Handler:
             return get_response(request)
         if request.content_type != "multipart/form-data":
             refusal = {"detail": "A request can be at most 1 MB.", "code": "too_large"}
-            return JsonResponse(refusal, status=413)
+            return _closing(JsonResponse(refusal, status=413))
         limit = MAX_UPLOAD_BYTES if request.user.is_staff else 0
         if excess <= limit:
             return get_response(request)
-        return render(request, "frontend/console/too_large.html", {"limit": limit}, status=413)
+        page = render(request, "frontend/console/too_large.html", {"limit": limit}, status=413)
+        return _closing(page)
 
     return middleware
+
+
+def _closing(refusal: HttpResponse) -> HttpResponse:
+    # The server drops a connection with an unread body, and with it any request sent next.
+    refusal["Connection"] = "close"
+    return refusal

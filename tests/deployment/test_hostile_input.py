@@ -58,7 +58,8 @@ def test_oversized_requests_are_refused_under_a_memory_cap(install_demo):
     site = install_demo()
     cap_memory(site.serve())
     player = Client(site.url)
-    assert player.attempt("POST", "studies/demo/tasks/", {"movie": "x" * 2**20}).status_code == 413
+    refused = player.attempt("POST", "studies/demo/tasks/", {"movie": "x" * 2**20})
+    assert refused.status_code == 413 and refused.headers["Connection"] == "close"
     assert "200 characters" in player.attempt("GET", f"studies/demo/movies/?q={'x' * 201}").text
     headers = {
         "X-CSRFToken": player.session.cookies["csrftoken"],

@@ -35,6 +35,7 @@ def test_an_experimenter_cannot_take_a_shared_models_name(client, study, name):
 def test_an_upload_past_the_limit_is_refused_unread(client):
     reply = client.post("/console/models/upload/", CONTENT_LENGTH=str(2 * MAX_UPLOAD_BYTES))
     assert reply.status_code == 413 and "512" in reply.text
+    assert reply["Connection"] == "close"
 
 
 def test_the_browser_cannot_name_a_path_on_the_server(admin_client, tmp_path):
