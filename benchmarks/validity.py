@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from labelling.simulation.planning import Plan
+    from labelling.analysis.simulation.planning import Plan
 
 SIZES = (14, 100)
 # The paper's order, in which cosine and content could not be told apart. Here they are equal.
@@ -78,9 +78,9 @@ def simulate(data: Path, repeats: int, seed: int) -> list["Plan"]:
     from django.core.management import call_command
 
     django.setup()
-    from labelling.simulation.planning import plan_study
-    from labelling.simulation.setting import make_setting
-    from labelling.studies import choose_builds
+    from labelling.analysis.simulation.planning import plan_study
+    from labelling.studies.creating import choose_builds
+    from labelling.studies.simulating import make_setting
     from models_catalog.progress import terminal_progress
 
     with redirect_stdout(sys.stderr):

@@ -4,7 +4,7 @@ import math
 from itertools import accumulate
 from typing import Any
 
-from labelling.results.shapes import Moment, Slice, Survey
+from labelling.analysis.report.shapes import Moment, Slice, Survey
 
 # A cell that rests on fewer non-skip answers is left unshaded.
 FEW_ANSWERS = 20

@@ -7,7 +7,7 @@ from pathlib import Path
 from django.conf import settings
 
 from labelling.models import Status, Study
-from labelling.studies import choose_builds, coverage, create_study
+from labelling.studies.creating import choose_builds, coverage, create_study
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress
@@ -33,7 +33,7 @@ def set_up_demo(movielens: str | None, metadata: Path | None, progress: Progress
     elif notes:
         notes.append(f"Study {DEMO} keeps the models it began with. A new study gets the new ones.")
     if not (study.purged or Study.objects.filter(slug=SIMULATED).exists()):
-        from labelling.simulation import fill_simulated_study
+        from labelling.studies.filling import fill_simulated_study
 
         # In a tiny catalogue the models' lists are too alike to simulate. The game still works.
         with suppress(InputError):

@@ -4,7 +4,7 @@ import numpy as np
 from django.utils import timezone
 
 from labelling.models import Card, Participant, Status, Task
-from labelling.studies import create_study, pool_for
+from labelling.studies.creating import create_study, pool_for
 from models_catalog.models import Catalogue, Movie
 from models_catalog.similarity.builds import save_build
 from models_catalog.similarity.lists import NO_MOVIE, TOP, Lists

@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django import template
 
-from labelling.results import wording
+from labelling.analysis.report import wording
 
 register = template.Library()
 

@@ -9,11 +9,12 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from frontend.views.participant import participant_page, render_for, study_page
+from labelling.access import sessions
+from labelling.access.throttle import throttled_sign_in
 from labelling.errors import TooManyAttempts
 from labelling.models import Participant, Study
-from labelling.play import privacy, sessions
+from labelling.play import privacy
 from labelling.play.accounts import authenticate
-from labelling.throttle import throttled_sign_in
 from models_catalog.errors import InputError
 
 

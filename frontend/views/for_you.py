@@ -7,12 +7,12 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from frontend.views.participant import View, participant_page, render_for
+from labelling.access import sessions
 from labelling.errors import Conflict
+from labelling.for_you.access import require_between_tasks, tasks_under_way
+from labelling.for_you.shelves import RATINGS_NEEDED
+from labelling.for_you.watchlist import watchlist_csv
 from labelling.models import Participant
-from labelling.play import sessions
-from labelling.taste.access import require_between_tasks, tasks_under_way
-from labelling.taste.shelves import RATINGS_NEEDED
-from labelling.taste.watchlist import watchlist_csv
 from models_catalog.taste.store import load_hybrid
 
 

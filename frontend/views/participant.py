@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
+from labelling.access import sessions
 from labelling.models import Participant, Study
-from labelling.play import sessions
 
 View = Callable[..., HttpResponse]
 

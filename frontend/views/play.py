@@ -5,9 +5,10 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from frontend.views.participant import participant_page, render_for, study_page
+from labelling.access import sessions
 from labelling.errors import Conflict
 from labelling.models import Participant, Study, Task
-from labelling.play import journey, rewards, sessions
+from labelling.play import journey, rewards
 from labelling.play.accounts import require_open
 from labelling.play.crowd import compare_with_crowd
 from labelling.play.recruiting import check_platform_id

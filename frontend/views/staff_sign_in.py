@@ -5,8 +5,8 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.core.exceptions import ValidationError
 from django.urls import path
 
+from labelling.access.throttle import throttled_sign_in
 from labelling.errors import TooManyAttempts
-from labelling.throttle import throttled_sign_in
 
 
 class ThrottledSignInForm(AuthenticationForm):

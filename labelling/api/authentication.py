@@ -3,7 +3,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from labelling.tokens import token_owner
+from labelling.access.tokens import token_owner
 
 
 class TokenAuthentication(BaseAuthentication):

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from labelling.api.errors import ErrorSerializer
 from labelling.api.staff import StaffView
 from labelling.api.validation import validated
-from labelling.export.contents import FORMATS, PARTS, Contents, split_names
+from labelling.results.export.contents import FORMATS, PARTS, Contents, split_names
 
 BLOCK_BYTES = 256 * 1024
 ERRORS = dict.fromkeys([400, 401, 403, 404], ErrorSerializer)
@@ -39,7 +39,7 @@ class DownloadView(StaffView):
         return super().perform_content_negotiation(request, force=True)
 
     def send(self, contents: Contents, single: str | None = None) -> FileResponse:
-        from labelling.export.download import prepare_download
+        from labelling.results.export.download import prepare_download
 
         file, name = prepare_download(contents, single)
         headers = {"Cache-Control": "no-store"}

@@ -4,8 +4,8 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from labelling.access import sessions
 from labelling.models import Participant, Study
-from labelling.play import sessions
 
 SIGNED_OUT = {"detail": "Please sign in to this study first.", "code": "signed_out"}
 

@@ -6,18 +6,18 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from labelling.access import sessions
+from labelling.access.throttle import throttle_join
 from labelling.api import serializers
 from labelling.api.participant import ParticipantView
 from labelling.api.validation import validated
 from labelling.errors import Conflict
 from labelling.models import Card, Task
-from labelling.play import sessions
 from labelling.play.accounts import join, require_open
 from labelling.play.answers import CARDS_SHOWN, next_card, record_answer
 from labelling.play.journey import mark
 from labelling.play.shelves import played_movies, shelves_of
 from labelling.play.tasks import finish_task, start_task
-from labelling.throttle import throttle_join
 from models_catalog.models import Movie
 
 MAX_ROW_ID = 2**63 - 1

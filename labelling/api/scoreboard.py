@@ -4,9 +4,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from labelling.analysis.report.shapes import Report
 from labelling.api.errors import ErrorSerializer
 from labelling.api.staff import StaffView
-from labelling.results.shapes import Report
 
 
 class ScoreboardView(StaffView):

@@ -9,13 +9,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from labelling.access.ownership import builds_for
 from labelling.api.serializers import MAX_ID
 from labelling.api.staff import StaffView
 from labelling.api.validation import validated
 from labelling.models import Status, Study
-from labelling.running.changes import set_exclusion, set_status
-from labelling.running.movie_set import checked_movie_set
-from labelling.studies import MAX_MODELS, builds_for, choose_builds, create_study
+from labelling.studies.changes import set_exclusion, set_status
+from labelling.studies.creating import MAX_MODELS, choose_builds, create_study
+from labelling.studies.movie_set import checked_movie_set
 from models_catalog.errors import InputError
 from models_catalog.models import Build
 

@@ -9,15 +9,15 @@ from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from labelling.access import sessions
 from labelling.api.participant import ParticipantView
 from labelling.api.serializers import MAX_ID
 from labelling.api.validation import validated
+from labelling.for_you.access import require_between_tasks
+from labelling.for_you.marks import rate_movie, save_movie
+from labelling.for_you.shelves import PAGE_SIZE, SHELVES, picks_for, stars_of
 from labelling.models import Participant
 from labelling.models.taste import MAX_STARS
-from labelling.play import sessions
-from labelling.taste.access import require_between_tasks
-from labelling.taste.marks import rate_movie, save_movie
-from labelling.taste.shelves import PAGE_SIZE, SHELVES, picks_for, stars_of
 from models_catalog.models import Movie
 from models_catalog.search import MAX_SEARCH_LENGTH, search_movies
 

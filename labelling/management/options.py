@@ -9,7 +9,7 @@ from models_catalog.errors import InputError
 from models_catalog.progress import Progress
 
 if TYPE_CHECKING:
-    from labelling.evaluation.labels import Labels
+    from labelling.results.evaluation.labels import Labels
 
 
 def name_list(text: str) -> list[str]:
@@ -28,8 +28,8 @@ def add_label_options(parser: ArgumentParser) -> None:
 
 
 def load_labels(file: Path | None, slug: str | None, progress: Progress) -> "Labels":
-    from labelling.evaluation.label_files import file_labels
-    from labelling.evaluation.labels import study_labels
+    from labelling.results.evaluation.label_files import file_labels
+    from labelling.results.evaluation.labels import study_labels
 
     if file:
         return file_labels(file, progress)

@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from labelling import texts
+from labelling.models import texts
 from models_catalog.errors import InputError
 from models_catalog.models import Build
 

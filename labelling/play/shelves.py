@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from labelling.models import Participant, Study
-from labelling.studies import playable_movies
+from labelling.studies.creating import playable_movies
 from models_catalog.models import Catalogue, Movie
 
 SHELF_SIZE = 12

@@ -6,14 +6,14 @@ from django.db import transaction
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from labelling.dealing import PARTICIPANTS_PER_DECK, Pool, draw_deck, shuffled
+from labelling.analysis.dealing import PARTICIPANTS_PER_DECK, Pool, draw_deck, shuffled
 from labelling.errors import Conflict
 from labelling.models import Answer, Card, Deck, Participant, Study, Task
 from labelling.play.accounts import require_open
 from labelling.play.journey import standing_of
 from labelling.play.privacy import unless_withdrawn
 from labelling.play.shelves import WELL_KNOWN, shelves_of
-from labelling.studies import pool_for
+from labelling.studies.creating import pool_for
 from models_catalog.errors import InputError
 
 RANDOM = SystemRandom()

@@ -1,0 +1,1 @@
+"""The scoreboard, the export and the evaluation: thin callers of the analysis."""

@@ -12,12 +12,12 @@ from hashlib import sha256
 
 from django.db import connection
 
+from labelling.analysis.report.shapes import Report
+from labelling.analysis.scored import score
+from labelling.analysis.stats.counts import Pairs
+from labelling.labels.loading import SMALL_CARDS, fresh_ledger
 from labelling.models import Card, Study
-from labelling.results.ledger import SMALL_CARDS, fresh_ledger
 from labelling.results.report import build_report
-from labelling.results.scored import score
-from labelling.results.shapes import Report
-from labelling.stats.counts import Pairs
 
 # Refreshes start this many times their own duration apart, within these bounds in seconds.
 SPACING, SOONEST, LATEST = 12, 0.5, 3.0

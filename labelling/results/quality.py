@@ -4,11 +4,11 @@ from typing import TypedDict
 
 import numpy as np
 
+from labelling.analysis.scored import load_people
+from labelling.analysis.stats import quality
+from labelling.analysis.stats.counts import BLANK, SKIP, number_pairs, ratio, tally
+from labelling.labels.loading import fresh_ledger
 from labelling.models import Study
-from labelling.results.ledger import fresh_ledger
-from labelling.results.scored import load_people
-from labelling.stats import quality
-from labelling.stats.counts import BLANK, SKIP, number_pairs, ratio, tally
 
 
 class Quality(TypedDict):

@@ -4,19 +4,26 @@ from itertools import combinations
 
 import numpy as np
 
+from labelling.analysis.report import activity
+from labelling.analysis.report.breakdowns import as_counts, breakdowns, timeline
+from labelling.analysis.report.overlap import list_overlap
+from labelling.analysis.report.pairs import foremost, name_pairs
+from labelling.analysis.report.shapes import (
+    Comparison,
+    ModelResult,
+    PaperTests,
+    Rates,
+    Report,
+    Unproposed,
+)
+from labelling.analysis.report.verdict import compare, verdict
+from labelling.analysis.scored import PlayedTasks, Scored, score
+from labelling.analysis.stats.agreement import agreement
+from labelling.analysis.stats.classical import benjamini_hochberg, equal_exposure, equal_precision
+from labelling.analysis.stats.clustered import Precisions
+from labelling.analysis.stats.counts import SKIP, Array, Pairs, ratio
+from labelling.labels.loading import load_ledger
 from labelling.models import Study
-from labelling.results import activity
-from labelling.results.breakdowns import as_counts, breakdowns, timeline
-from labelling.results.ledger import load_ledger
-from labelling.results.overlap import list_overlap
-from labelling.results.pairs import foremost, name_pairs
-from labelling.results.scored import PlayedTasks, Scored, score
-from labelling.results.shapes import Comparison, ModelResult, PaperTests, Rates, Report, Unproposed
-from labelling.results.verdict import compare, verdict
-from labelling.stats.agreement import agreement
-from labelling.stats.classical import benjamini_hochberg, equal_exposure, equal_precision
-from labelling.stats.clustered import Precisions
-from labelling.stats.counts import SKIP, Array, Pairs, ratio
 from models_catalog.models import Catalogue
 
 

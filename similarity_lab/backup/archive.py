@@ -13,7 +13,7 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from labelling.snapshot import read_snapshot
+from labelling.labels.snapshot import read_snapshot
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, silent

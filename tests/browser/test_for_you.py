@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from labelling.for_you.marks import save_movie
 from labelling.models import MovieRating, Participant
-from labelling.taste.marks import save_movie
 from models_catalog.taste.store import prepare_taste
 from tests.browser import game
 from tests.browser.conftest import DESKTOP, PHONE, assert_accessible

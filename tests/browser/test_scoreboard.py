@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from labelling.simulation import fill_simulated_study
-from labelling.studies import pool_for
+from labelling.studies.creating import pool_for
+from labelling.studies.filling import fill_simulated_study
 from tests.browser.conftest import DESKTOP, PHONE, assert_accessible, sign_in_staff
 from tests.factories import make_answers, make_study
 

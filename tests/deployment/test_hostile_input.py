@@ -24,7 +24,9 @@ def test_schemathesis_finds_no_server_error(install_demo, database, role):
         jar = "; ".join(f"{name}={value}" for name, value in cookies.items())
         headers = {"Cookie": jar, "X-CSRFToken": cookies["csrftoken"]}
     else:
-        make = "from labelling.tokens import *; print(create_token(User.objects.get(), 'test'))"
+        make = (
+            "from labelling.access.tokens import *; print(create_token(User.objects.get(), 'test'))"
+        )
         headers = {"Authorization": f"Token {site.run('shell', '-v0', '-c', make).strip()}"}
         assert player.session.get(f"{site.url}/api/studies/", headers=headers).ok
     # Real names, or nearly every request would end at a 404.

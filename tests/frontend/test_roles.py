@@ -7,8 +7,8 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
 
+from labelling.access.tokens import create_token
 from labelling.models import Card, Token
-from labelling.tokens import create_token
 from models_catalog.models import Job
 from tests.factories import make_study
 from tests.players import joined

@@ -1,7 +1,7 @@
 import pytest
 
 from labelling.models import Card
-from labelling.simulation import fill_simulated_study
+from labelling.studies.filling import fill_simulated_study
 from tests.factories import make_answers
 
 URL = "/console/studies/pilot/scoreboard/"

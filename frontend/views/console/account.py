@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, show, staff_page, submitted
-from labelling.tokens import create_token
+from labelling.access.tokens import create_token
 from models_catalog.errors import InputError
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from frontend.views.console.access import StaffRequest, action, admin_page, launch, show, submitted
 from labelling.models import Study
-from labelling.running.purge import purge_tmdb
+from labelling.studies.purge import purge_tmdb
 from models_catalog.jobs import kinds
 from models_catalog.jobs.control import CATALOGUE
 from models_catalog.models import Movie, Source

@@ -7,8 +7,8 @@ from django.http import HttpResponse, JsonResponse
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
-from labelling.evaluation import jobs, text
 from labelling.models import Bench, Study
+from labelling.results.evaluation import jobs, text
 from models_catalog.jobs.control import CATALOGUE
 
 WORK = {"evaluate": (jobs.evaluate, "Evaluate the models"), "train": (jobs.train, "Train a model")}

@@ -5,9 +5,9 @@ from django.shortcuts import render
 from django.urls import path
 
 from frontend.views.console.access import staff_page
-from labelling.export.contents import FIGURES, Contents
-from labelling.export.schema import TABLES
 from labelling.models import Study
+from labelling.results.export.contents import FIGURES, Contents
+from labelling.results.export.schema import TABLES
 
 FORMAT_NAMES = {"csv": "Raw CSV", "excel": "Excel CSV", "jsonl": "JSON Lines", "parquet": "Parquet"}
 

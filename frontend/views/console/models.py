@@ -15,9 +15,8 @@ from frontend.views.console.access import (
     staff_page,
     submitted,
 )
-from labelling.running.jobs import require_own_name, upload_model
-from labelling.running.movie_set import line_for
-from labelling.studies import builds_for
+from labelling.access.ownership import builds_for, require_own_name, upload_model
+from labelling.studies.movie_set import line_for
 from models_catalog.jobs import kinds
 from models_catalog.jobs.control import CATALOGUE
 from models_catalog.models import Movie

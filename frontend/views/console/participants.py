@@ -12,8 +12,8 @@ from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, show, staff_page, submitted
 from labelling.models import Study
-from labelling.running.changes import set_exclusion
-from labelling.running.payments import payments, payments_csv
+from labelling.studies.changes import set_exclusion
+from labelling.studies.payments import payments, payments_csv
 
 PER_PAGE = 50
 # Each column's heading, and the sign that sorts the most suspect participants to the top.

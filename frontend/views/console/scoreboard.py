@@ -12,10 +12,10 @@ from django.views.decorators.http import require_safe
 from frontend import scoreboard_charts as charts
 from frontend.views.console.access import staff_page
 from frontend.views.console.study import study_link
+from labelling.analysis.report import wording
+from labelling.analysis.report.pairs import ORDERS, merit, name_pairs
+from labelling.analysis.report.shapes import JudgedPair, Report
 from labelling.models import Study
-from labelling.results import wording
-from labelling.results.pairs import ORDERS, merit, name_pairs
-from labelling.results.shapes import JudgedPair, Report
 from models_catalog.models import Movie
 
 PAIRS_PER_PAGE = 48

@@ -10,10 +10,10 @@ from django.urls import path
 from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
 from labelling.models import Status, Study
 from labelling.play.accounts import MAX_BATCH, create_accounts
-from labelling.play.preview import create_preview
-from labelling.running.changes import delete_study, is_frozen, set_status
-from labelling.running.jobs import upload_labels
-from labelling.studies import coverage
+from labelling.studies.changes import delete_study, is_frozen, set_status
+from labelling.studies.creating import coverage
+from labelling.studies.jobs import upload_labels
+from labelling.studies.preview import create_preview
 
 
 def study_link(request: HttpRequest, study: Study) -> str:

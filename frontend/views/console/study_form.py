@@ -6,10 +6,10 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 
+from labelling.access.ownership import builds_for
 from labelling.models import Study
-from labelling.running.changes import is_frozen
-from labelling.running.movie_set import read_movie_set, write_movie_set
-from labelling.studies import builds_for
+from labelling.studies.changes import is_frozen
+from labelling.studies.movie_set import read_movie_set, write_movie_set
 from models_catalog.errors import InputError
 
 # Each of the study's own fields, with its label and its help.

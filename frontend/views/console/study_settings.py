@@ -8,8 +8,8 @@ from django.urls import path
 from frontend.views.console.access import StaffRequest, show, staff_page
 from frontend.views.console.study_form import StudyForm
 from labelling.models import Study
-from labelling.running.changes import change_study
-from labelling.studies import create_study, settings_of
+from labelling.studies.changes import change_study
+from labelling.studies.creating import create_study, settings_of
 from models_catalog.errors import InputError
 from models_catalog.similarity.builds import PAPER_MODELS
 

@@ -8,7 +8,7 @@ from models_catalog.models import Build
 from models_catalog.progress import Progress, terminal_progress
 
 if TYPE_CHECKING:
-    from labelling.evaluation.labels import Labels
+    from labelling.results.evaluation.labels import Labels
 
 
 class Command(LabCommand):
@@ -59,8 +59,8 @@ class Command(LabCommand):
 
 
 def _train(labels: "Labels", progress: Progress, options: dict[str, Any]) -> list[str]:
-    from labelling.evaluation.text import training_text
-    from labelling.evaluation.training import train_learned
+    from labelling.results.evaluation.text import training_text
+    from labelling.results.evaluation.training import train_learned
 
     build = train_learned(
         labels,

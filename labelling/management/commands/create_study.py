@@ -22,7 +22,7 @@ class Command(LabCommand):
         parser.add_argument("--tasks", type=int, metavar="N", help="tasks per participant")
 
     def handle(self, *args: Any, slug: str, models: str, **options: Any) -> None:
-        from labelling.studies import choose_builds, coverage, create_study, settings_of
+        from labelling.studies.creating import choose_builds, coverage, create_study, settings_of
         from models_catalog.similarity.builds import PAPER_MODELS, how_to_get, newest_build
 
         names, settings = name_list(models), {}

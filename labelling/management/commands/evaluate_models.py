@@ -15,8 +15,8 @@ class Command(LabCommand):
         parser.add_argument("--json", action="store_true", help="print every figure as JSON")
 
     def handle(self, *args: Any, models: str, **options: Any) -> None:
-        from labelling.evaluation.evaluating import evaluate_models
-        from labelling.evaluation.text import evaluation_text
+        from labelling.results.evaluation.evaluating import evaluate_models
+        from labelling.results.evaluation.text import evaluation_text
         from models_catalog.similarity.builds import newest_build, newest_builds
 
         names = dict.fromkeys(name_list(models))

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from labelling.export.contents import FORMATS, PARTS, Contents, split_names
 from labelling.models import Study
+from labelling.results.export.contents import FORMATS, PARTS, Contents, split_names
 from models_catalog.command import LabCommand
 from models_catalog.progress import terminal_progress
 
@@ -32,7 +32,7 @@ class Command(LabCommand):
         )
 
     def handle(self, *, slug: str, folder: Path, **options: Any) -> None:
-        from labelling.export.folder import export_to_folder
+        from labelling.results.export.folder import export_to_folder
 
         contents = Contents.of(Study.objects.named(slug), options["tmdb_lists"])
         contents = contents.choose(split_names(options["only"]), split_names(options["format"]))

@@ -20,7 +20,7 @@ class Command(LabCommand):
         )
 
     def handle(self, *, slug: str, file: Path, **options: Any) -> None:
-        from labelling.importing import import_labels
+        from labelling.labels.importing import import_labels
 
         with terminal_progress() as progress:
             summary = import_labels(Study.objects.named(slug), file, progress)

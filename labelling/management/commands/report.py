@@ -13,8 +13,8 @@ class Command(LabCommand):
         parser.add_argument("--json", action="store_true", help="print every figure as JSON")
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
+        from labelling.analysis.report.text import report_text
         from labelling.results.report import study_report
-        from labelling.results.text import report_text
 
         report = study_report(Study.objects.named(slug))
         if options["json"]:

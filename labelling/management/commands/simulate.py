@@ -51,12 +51,12 @@ class Command(LabCommand):
         add("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, models: str, fill: str | None, **options: Any) -> None:
+        from labelling.analysis.simulation.planning import plan_study
+        from labelling.analysis.simulation.text import plan_text
         from labelling.results.report import study_report
-        from labelling.simulation import fill_simulated_study
-        from labelling.simulation.planning import plan_study
-        from labelling.simulation.setting import PARTICIPANTS, make_setting
-        from labelling.simulation.text import plan_text
-        from labelling.studies import choose_builds
+        from labelling.studies.creating import choose_builds
+        from labelling.studies.filling import fill_simulated_study
+        from labelling.studies.simulating import PARTICIPANTS, make_setting
 
         builds = choose_builds(name_list(models))
         world = {key: options[key] for key in ("precisions", "tasks", "movies") if options[key]}

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from labelling.models import Bench, Study
-from labelling.running.purge import purge_tmdb
+from labelling.studies.purge import purge_tmdb
 from models_catalog.jobs.running import run_waiting_jobs
 from models_catalog.models import Build, Job
 from models_catalog.similarity.encoder import EMBEDDING_CACHE

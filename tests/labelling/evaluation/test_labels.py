@@ -1,9 +1,9 @@
 import pytest
 from django.utils import timezone
 
-from labelling.evaluation.label_files import file_labels
-from labelling.evaluation.labels import study_labels
 from labelling.models import Participant
+from labelling.results.evaluation.label_files import file_labels
+from labelling.results.evaluation.labels import study_labels
 from models_catalog.errors import InputError
 from models_catalog.models import Movie
 from tests import factories

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from labelling.evaluation import evaluating
-from labelling.evaluation.label_files import file_labels
 from labelling.models import Study
-from labelling.play.preview import create_preview
-from labelling.studies import create_study
+from labelling.results.evaluation import evaluating
+from labelling.results.evaluation.label_files import file_labels
+from labelling.studies.creating import create_study
+from labelling.studies.preview import create_preview
 from models_catalog.catalogue.facts import forget_facts, save_facts
 from models_catalog.catalogue.install import install_catalogue
 from models_catalog.models import Build, Movie, Source

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
-from labelling.evaluation.labels import Judged
-from labelling.evaluation.metrics import auc, list_figures
+from labelling.results.evaluation.labels import Judged
+from labelling.results.evaluation.metrics import auc, list_figures
 from models_catalog.similarity.lists import TOP, Lists
 
 

@@ -3,10 +3,10 @@ import random
 import pytest
 from django.utils import timezone
 
-from labelling.export.contents import Contents
-from labelling.export.folder import export_to_folder
 from labelling.models import Answer, Card, Participant
-from labelling.studies import create_study, pool_for
+from labelling.results.export.contents import Contents
+from labelling.results.export.folder import export_to_folder
+from labelling.studies.creating import create_study, pool_for
 from tests.factories import make_answers, make_movies, make_random_build
 
 # One name holds another, which a careless recipe would confuse.

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 from django.db import connection
 
-from labelling.export.contents import Contents
-from labelling.export.folder import export_to_folder
+from labelling.access.tokens import create_token
 from labelling.models import Card, Study
 from labelling.play.privacy import withdraw
-from labelling.tokens import create_token
+from labelling.results.export.contents import Contents
+from labelling.results.export.folder import export_to_folder
 
 API = "/api/studies/pilot/export/"
 PAGE = "/console/studies/pilot/export/"

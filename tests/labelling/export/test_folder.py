@@ -3,9 +3,9 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from labelling.export.contents import Contents
-from labelling.export.folder import UNFINISHED, export_to_folder
-from labelling.play.preview import create_preview
+from labelling.results.export.contents import Contents
+from labelling.results.export.folder import UNFINISHED, export_to_folder
+from labelling.studies.preview import create_preview
 from models_catalog.errors import InputError
 from tests.factories import make_study
 from tests.labelling.export.conftest import files_in

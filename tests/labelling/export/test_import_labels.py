@@ -4,13 +4,13 @@ from django.core.management import call_command
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from labelling.analysis.scored import score
 from labelling.errors import Conflict
-from labelling.importing import import_labels
+from labelling.labels.importing import import_labels
+from labelling.labels.loading import load_ledger, update_ledger
 from labelling.models import Card, Participant, Study, Task
-from labelling.results.ledger import load_ledger, update_ledger
 from labelling.results.report import build_report, study_report
-from labelling.results.scored import score
-from labelling.studies import create_study, pool_for
+from labelling.studies.creating import create_study, pool_for
 from models_catalog.errors import InputError
 from models_catalog.models import Catalogue
 from tests.factories import make_answers

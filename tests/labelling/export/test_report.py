@@ -4,12 +4,12 @@ import subprocess
 
 import pytest
 
-from labelling.export.contents import Contents
-from labelling.export.findings import Findings
-from labelling.export.latex import latex_table
-from labelling.export.listings import Listing
-from labelling.export.source import Source
+from labelling.analysis.report.listings import Listing
 from labelling.models import Card, Study
+from labelling.results.export.contents import Contents
+from labelling.results.export.findings import Findings
+from labelling.results.export.latex import latex_table
+from labelling.results.export.source import Source
 from labelling.results.report import study_report
 from models_catalog.models import Catalogue, Movie
 from tests.labelling.export.conftest import files_in

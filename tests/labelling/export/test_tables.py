@@ -10,12 +10,12 @@ import pyarrow.parquet
 import pytest
 from django.utils import timezone
 
-from labelling.export import labels as label_reader
-from labelling.export.schema import TABLES
 from labelling.models import Card, Task
 from labelling.play.privacy import withdraw
+from labelling.results.export import labels as label_reader
+from labelling.results.export.schema import TABLES
 from labelling.results.report import study_report
-from labelling.studies import pool_for
+from labelling.studies.creating import pool_for
 from models_catalog.models import Build, Movie
 from models_catalog.similarity.builds import load_lists
 from tests.labelling.export.conftest import files_in

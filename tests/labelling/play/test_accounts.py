@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from labelling import throttle
+from labelling.access import throttle
 from labelling.models import Attempts, Participant
 from labelling.play.credentials import SYLLABLES
 from tests import factories

@@ -1,7 +1,7 @@
 import pytest
 
 from labelling.models import Participant
-from labelling.running.payments import payments
+from labelling.studies.payments import payments
 from tests.players import Player, change, joined
 
 PID = "5f3c9a1b2d4e6f7a8b9c0d1e"

@@ -4,8 +4,8 @@ import pytest
 
 from labelling.models import Card, Participant, Study
 from labelling.play.crowd import compare_with_crowd
-from labelling.play.preview import create_preview
 from labelling.play.rewards import leaderboard, shared_goal, streak
+from labelling.studies.preview import create_preview
 from tests.players import change, deck_of, joined
 
 

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from labelling.models import Card, Task
-from labelling.studies import create_study
+from labelling.studies.creating import create_study
 from models_catalog.models import Build, Movie
 from models_catalog.similarity.builds import load_lists
 from tests import factories

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from labelling.studies import pool_for
+from labelling.studies.creating import pool_for
 from tests.factories import make_answers
 
 

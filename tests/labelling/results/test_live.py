@@ -4,15 +4,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from labelling.analysis.scored import score
+from labelling.labels.loading import fresh_ledger, load_ledger, update_ledger
 from labelling.models import Card, Origin, Study, Task
 from labelling.play.privacy import withdraw
 from labelling.results import live
-from labelling.results.ledger import fresh_ledger, load_ledger, update_ledger
 from labelling.results.quality import participant_quality
 from labelling.results.report import build_report, study_report
-from labelling.results.scored import score
-from labelling.simulation import fill_simulated_study
-from labelling.studies import pool_for
+from labelling.studies.creating import pool_for
+from labelling.studies.filling import fill_simulated_study
 from tests.factories import make_answers, make_study
 
 URL = "/api/studies/pilot/scoreboard/"
@@ -55,7 +55,7 @@ def test_an_updated_ledger_notices_an_import(played):
 
 
 def test_a_large_study_is_read_whole_only_once(played, monkeypatch):
-    monkeypatch.setattr("labelling.results.ledger.SMALL_CARDS", 100)
+    monkeypatch.setattr("labelling.labels.loading.SMALL_CARDS", 100)
     Card.objects.update(changed_at=timezone.now() - timedelta(hours=1))
     first = fresh_ledger(played)
     assert fresh_ledger(played).cards is first.cards

@@ -16,7 +16,7 @@ from scipy.stats import chi2_contingency, chisquare
 from labelling.models import Card, Origin, Status, Study, Task
 from labelling.results.quality import participant_quality
 from labelling.results.report import study_report
-from labelling.studies import create_study, pool_for
+from labelling.studies.creating import create_study, pool_for
 from models_catalog.models import Build, Catalogue, Movie
 from tests.factories import make_answers, make_build, make_movies, make_study
 

@@ -1,0 +1,1 @@
+"""Everything that is computed from labels. It knows nothing of Django."""

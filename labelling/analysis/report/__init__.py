@@ -1,0 +1,1 @@
+"""The report, as figures and as tables."""

@@ -1,0 +1,224 @@
+"""The layout of `report --json`. Shares are fractions; what cannot be computed is None."""
+
+from typing import Literal, TypedDict
+
+from labelling.analysis.stats.agreement import Agreement
+from labelling.analysis.stats.classical import ChiSquared
+
+
+class About(TypedDict):
+    slug: str
+    title: str
+    status: str
+    simulated: bool
+    sample: bool  # the bundled sample, whose ratings are simulated
+    target_participants: int | None
+
+
+class Counts(TypedDict):
+    tp: int
+    fp: int
+    skipped: int
+    precision: float | None
+
+
+class Rates(Counts):
+    total: int  # TP + FP + skips
+    judged: int  # TP + FP
+    fdr: float | None
+    skip_rate: float | None
+
+
+class Estimate(Counts):
+    precision_ci: list[float] | None
+
+
+class MovieName(TypedDict):
+    id: int
+    title: str
+    year: int | None
+
+
+class JudgedPair(TypedDict):
+    movie: MovieName
+    candidate: MovieName
+    similar: int
+    not_similar: int
+    skipped: int
+    models: list[str]
+
+
+class ModelResult(Rates):
+    name: str
+    rank: int | None  # 1 + the number of models shown to beat it
+    share: float | None  # of all models' exposure
+    precision_ci: list[float] | None
+    consensus: float | None
+    alpha: float | None
+    repeated_pairs: int
+    pairs: int
+    movies: int
+    finished_tasks: Estimate
+    worst_misses: list[JudgedPair]
+
+
+class Comparison(TypedDict):
+    """Clustered by participant and movie. `a` has the higher precision."""
+
+    a: str
+    b: str
+    difference: float
+    difference_ci: list[float]  # 95%, for this pair alone
+    p: float
+    p_adjusted: float  # Holm
+    outcome: Literal["beats", "more_participants", "more_movies", "close"]
+    more_participants: int | None
+    text: str
+
+
+class Verdict(TypedDict):
+    headline: str
+    details: list[str]
+    winner: str | None
+    provisional: bool
+
+
+class PostHoc(ChiSquared):
+    a: str
+    b: str
+    p_adjusted: float | None  # Benjamini-Hochberg
+
+
+class PaperTests(TypedDict):
+    precision: ChiSquared
+    exposure: ChiSquared
+    pairwise: list[PostHoc]
+
+
+class Slice(TypedDict):
+    label: str
+    models: dict[str, Counts]
+
+
+class Breakdowns(TypedDict):
+    rank: list[Slice]  # the pair's rank in the model's list
+    genre: list[Slice]  # of the chosen movie
+    popularity: list[Slice]  # of the candidate
+
+
+class Moment(TypedDict):
+    time: str
+    labels: int
+    precision: dict[str, float | None]
+
+
+class PairOverlap(TypedDict):
+    a: str
+    b: str
+    pairs: int
+    share: float | None  # of the pairs that either proposes
+
+
+class Overlap(TypedDict):
+    pairs: int
+    shared: float | None  # proposed by more than one model
+    by_model: dict[str, float | None]
+    pairwise: list[PairOverlap]
+
+
+class Spread(TypedDict):
+    mean: float | None
+    sd: float | None
+    median: float | None
+    min: float | None
+    max: float | None
+
+
+class Choice(TypedDict):
+    tasks: int
+    share: float | None
+
+
+class Activity(TypedDict):
+    tasks: int
+    pairs: int
+    chosen_movies: int
+    movies: int  # chosen or candidate
+    data_points: int  # answers, counted once for each model that proposed the pair
+    mean_depth: float | None
+    finished_share: float | None
+    tasks_per_participant: Spread
+    answers_per_participant: Spread
+    data_points_per_participant: Spread
+    answer_counts: list[int]  # one per participant, most first
+    seconds_per_task: Spread
+    chosen_via: dict[str, Choice]
+    last_answer_at: str | None
+
+
+class Player(TypedDict):
+    participant: str
+    movie: MovieName
+    answers: int
+
+
+class Playing(TypedDict):
+    count: int
+    latest: list[Player]
+
+
+class Reason(TypedDict):
+    reason: str
+    participants: int
+
+
+class Excluded(TypedDict):
+    participants: int
+    labels: int
+    reasons: list[Reason]
+
+
+class Imported(TypedDict):
+    participants: int
+    labels: int
+
+
+class Unproposed(Counts):
+    pairs: int
+    labels: int
+
+
+class Statement(TypedDict):
+    question: str
+    counts: list[int]  # of answers 1 to 5
+    mean: float
+
+
+class Survey(TypedDict):
+    respondents: int
+    statements: list[Statement]
+    comments: int
+    latest_comments: list[str]
+
+
+class Report(TypedDict):
+    study: About
+    labels: int
+    participants: int
+    verdict: Verdict
+    models: list[ModelResult]  # highest precision first
+    overall: Rates  # each answer once
+    comparisons: list[Comparison]
+    agreement: Agreement
+    tests: PaperTests
+    overlap: Overlap | None
+    activity: Activity
+    breakdowns: Breakdowns
+    timeline: list[Moment]
+    disputed: list[JudgedPair]
+    survey: Survey | None
+    playing: Playing
+    excluded: Excluded
+    withdrawn: int
+    imported: Imported
+    unproposed: Unproposed

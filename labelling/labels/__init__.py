@@ -1,0 +1,1 @@
+"""Labels on their way in from files, and out of the database."""

@@ -1,0 +1,140 @@
+"""The report's four figures, one column of a two-column paper wide."""
+
+import io
+from threading import Lock
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from labelling.analysis.report.wording import percent
+from labelling.analysis.stats.clustered import Interval
+from labelling.results.export.findings import Findings
+
+WIDTH = 3.4
+# Okabe and Ito's colours, which stay apart for colour-blind readers and in greyscale.
+BLUE, ORANGE, GREY, INK = "#0072b2", "#e69f00", "#d5d5d5", "#222222"
+PALE_BLUE, PALE_ORANGE = "#73b1d5", "#f1ca73"
+STYLE: dict[Any, Any] = {
+    "font.size": 7.5,
+    "text.color": INK,
+    "axes.axisbelow": True,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "#e8e8e8",
+    "grid.linewidth": 0.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+    "legend.handlelength": 1.1,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.5,
+    "legend.borderpad": 0,
+    # Publishers refuse the default, Type 3.
+    "pdf.fonttype": 42,
+}
+# Matplotlib's style is global, and a web worker has several threads.
+_drawing = Lock()
+
+
+def draw_figure(findings: Findings, name: str, format: str) -> bytes:
+    rows = 4 if name == "participants" else len(findings.report["models"])
+    with _drawing, matplotlib.rc_context(STYLE):
+        figure = Figure(figsize=(WIDTH, 0.75 + 0.28 * rows), layout="constrained")
+        axes = figure.add_subplot()
+        axes.grid(axis="x")
+        DRAWINGS[name](axes, findings)
+        if findings.caveat:
+            figure.suptitle(findings.caveat.replace(". ", ".\n"), size=6.5, color="#ab2740")
+        image = io.BytesIO()
+        figure.savefig(image, format=format)
+    return image.getvalue()
+
+
+def _answers(axes: Axes, findings: Findings) -> None:
+    models = findings.report["models"]
+    stacks = {
+        ("Similar (TP)", BLUE): [model["tp"] for model in models],
+        ("Not similar (FP)", ORANGE): [model["fp"] for model in models],
+        ("Skipped", GREY): [model["skipped"] for model in models],
+    }
+    ends = [0] * len(models)
+    for (label, colour), counts in stacks.items():
+        axes.barh(range(len(models)), counts, 0.62, ends, color=colour, label=label)
+        ends = [end + count for end, count in zip(ends, counts, strict=True)]
+    _label_rows(axes, findings, [f"{end:,}" for end in ends])
+    _count_axis(axes, max(ends))
+    axes.figure.legend(loc="outside lower center", ncols=3)
+
+
+def _precision(axes: Axes, findings: Findings) -> None:
+    rates = [(model["precision"], model["precision_ci"]) for model in findings.report["models"]]
+    _rates(axes, findings, rates, PALE_BLUE)
+    axes.set_xlabel("Precision, with 95% interval")
+
+
+def _fdr(axes: Axes, findings: Findings) -> None:
+    models = findings.report["models"]
+    _rates(
+        axes, findings, [(m["fdr"], findings.fdr_intervals[m["name"]]) for m in models], PALE_ORANGE
+    )
+    axes.set_xlabel("False discovery rate, with 95% interval")
+
+
+def _participants(axes: Axes, findings: Findings) -> None:
+    activity = findings.report["activity"]
+    counts, median = activity["answer_counts"], activity["answers_per_participant"]["median"]
+    if len(counts) <= 50:
+        axes.barh(range(len(counts)), counts, 0.75, color=BLUE)
+    else:
+        edges = [row - 0.5 for row in range(len(counts) + 1)]
+        axes.stairs(counts, edges, orientation="horizontal", fill=True, color=BLUE)
+    if median is not None:
+        axes.axvline(median, color=INK, linewidth=0.8, dashes=(3, 2), label=f"Median {median:,.0f}")
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0.2, handlelength=2)
+    axes.set(yticks=[], ylim=(max(len(counts), 1) - 0.3, -0.7))
+    axes.set_ylabel(f"Participants (n = {len(counts):,})")
+    _count_axis(axes, max(counts, default=0))
+
+
+def _rates(
+    axes: Axes, findings: Findings, rates: list[tuple[float | None, Interval | None]], colour: str
+) -> None:
+    for row, (rate, bounds) in enumerate(rates):
+        if rate is not None:
+            axes.barh(row, rate, 0.62, color=colour)
+        if bounds:
+            axes.plot(
+                bounds, [row, row], "|-", color=INK, linewidth=0.9, markersize=5, clip_on=False
+            )
+    _label_rows(axes, findings, [percent(rate) for rate, _ in rates])
+    axes.set_xlim(0, 1)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _label_rows(axes: Axes, findings: Findings, values: list[str]) -> None:
+    """Each model's name on the left, and its value on the right."""
+    names = [model["name"] for model in findings.report["models"]]
+    axes.figure.set_figwidth(WIDTH + 0.065 * max(0, max(map(len, names)) - 18))  # type: ignore[union-attr]
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.45, -0.55)
+    right = axes.secondary_yaxis("right")
+    right.set_yticks(range(len(names)), values)
+    right.spines["right"].set_visible(False)
+
+
+def _count_axis(axes: Axes, largest: int) -> None:
+    axes.set(xlabel="Answers", xlim=(0, max(largest, 1) * 1.02))
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 2.5, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+
+
+DRAWINGS = {
+    "answers": _answers,
+    "precision": _precision,
+    "fdr": _fdr,
+    "participants": _participants,
+}

@@ -1,0 +1,151 @@
+"""The five tables, read from the database once and kept on disk for each format to write."""
+
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+import polars as pl
+from django.db.models import Count, F, Q
+
+from labelling.models import Answer, Card
+from labelling.results.export.labels import label_batches
+from labelling.results.export.schema import TABLES, fields_of, rank_column
+from labelling.results.export.source import Source
+from models_catalog.models import Movie
+from models_catalog.models.movies import imdb_name
+from models_catalog.progress import Progress
+
+TYPES: dict[str, pl.DataType] = {
+    "text": pl.String(),
+    "integer": pl.Int64(),
+    "boolean": pl.Boolean(),
+    "time": pl.Datetime("ms", "UTC"),
+}
+ROWS_PER_BATCH = 50_000
+
+
+class Tables:
+    def __init__(self, source: Source, scratch: Path) -> None:
+        self._source, self._scratch = source, scratch
+        self._batches: dict[str, list[Path]] = {}
+
+    def read(self, names: Collection[str], progress: Progress) -> None:
+        """Read the named tables, and the labels, from which most others follow."""
+        people = _people(self._source)
+        self._keep("labels", label_batches(self._source, people, progress))
+        labels = self.scan("labels")
+        makers = {
+            "pairs": lambda: _pairs(self._source, labels),
+            "movies": lambda: _movies(labels),
+            "participants": lambda: _participants(self._source, people, labels),
+            "survey": lambda: _survey(self._source),
+        }
+        for name, make in makers.items():
+            if name in names:
+                frame = make()
+                self._keep(name, frame.iter_slices(ROWS_PER_BATCH) if len(frame) else [frame])
+
+    def scan(self, name: str) -> pl.LazyFrame:
+        return pl.scan_ipc(self._batches[name], glob=False)
+
+    def count(self, name: str) -> int:
+        return int(self.scan(name).select(pl.len()).collect().item())
+
+    def batches(self, name: str) -> Iterator[pl.DataFrame]:
+        """At least one, so that an empty table still has its header."""
+        return (pl.read_ipc(path.read_bytes()) for path in self._batches[name])
+
+    def _keep(self, name: str, batches: Iterable[pl.DataFrame]) -> None:
+        source, paths = self._source, self._batches.setdefault(name, [])
+        marks = {"simulated": source.study.simulated, "sample_data": source.catalogue.is_sample}
+        # Only the schema's columns get through, which is what keeps TMDb's ranks out.
+        columns = [
+            pl.col(field.name).cast(TYPES[field.type])
+            for field in fields_of(name, source.ranked_models)
+        ]
+        for batch in batches:
+            paths.append(self._scratch / f"{name}-{len(paths)}.arrow")
+            typed = batch.with_columns(**marks).select(columns)
+            typed = typed.with_columns(pl.col(pl.String).replace("", None))
+            typed.write_ipc(paths[-1], compression="lz4")
+
+
+def _frame(table: str, rows: Iterable[Iterable[object]], *columns: str) -> pl.DataFrame:
+    types = {field.name: TYPES[field.type] for field in TABLES[table].fields}
+    schema = {column: types.get(column, pl.Int64()) for column in columns}
+    return pl.DataFrame(list(rows), schema, orient="row")
+
+
+def _people(source: Source) -> pl.DataFrame:
+    present = source.study.participants.filter(withdrawn_at=None).order_by("id")
+    same = ["origin", "consented_at", "completed_at"]
+    rows = (
+        (source.redact(reason), bool(reason), *rest)
+        for reason, *rest in present.values_list("exclusion_reason", "id", "username", *same)
+    )
+    columns = ["exclusion_reason", "excluded", "participant_id", "participant", *same]
+    return _frame("participants", rows, *columns)
+
+
+def _pairs(source: Source, labels: pl.LazyFrame) -> pl.DataFrame:
+    similar, not_similar, skipped = ((pl.col("answer") == answer).sum() for answer in Answer.values)
+    lead = pl.col("similar").cast(pl.Int64) - pl.col("not_similar")
+    majorities = {1: Answer.SIMILAR.value, -1: Answer.NOT_SIMILAR.value, 0: "tie"}
+    judged = pl.col("similar") + pl.col("not_similar") > 0
+    return (
+        labels.filter(~pl.col("excluded"))
+        .group_by("movie_id", "candidate_id")
+        .agg(
+            pl.first("models", *map(rank_column, source.ranked_models)),
+            similar=similar,
+            not_similar=not_similar,
+            skipped=skipped,
+        )
+        .with_columns(majority=pl.when(judged).then(lead.sign().replace_strict(majorities)))
+        .sort("movie_id", "candidate_id")
+        .collect()
+    )
+
+
+def _movies(labels: pl.LazyFrame) -> pl.DataFrame:
+    named = pl.concat(labels.select(id=side).unique() for side in ("movie_id", "candidate_id"))
+    ids = set(named.collect()["id"])
+    same = ["title", "year", "tmdb_id", "rating_count"]
+    movies = Movie.objects.order_by("id").values_list("id", "genres", "imdb_id", *same)
+    rows = (
+        (id, "|".join(genres), imdb_name(imdb) if imdb else None, *rest)
+        for id, genres, imdb, *rest in movies.iterator()
+        if id in ids
+    )
+    return _frame("movies", rows, "movie_id", "genres", "imdb_id", *same)
+
+
+def _participants(source: Source, people: pl.DataFrame, labels: pl.LazyFrame) -> pl.DataFrame:
+    tasks = labels.group_by("participant", "task_id").len()
+    work = tasks.group_by("participant").agg(tasks=pl.len(), answers=pl.sum("len")).collect()
+    checks = Card.objects.filter(task__participant__study=source.study).exclude(
+        Q(answer="") | Q(instructed_answer="")
+    )
+    obeyed = Q(answer=F("instructed_answer"))
+    results = checks.values_list("task__participant").annotate(
+        passed=Count("id", filter=obeyed), failed=Count("id", filter=~obeyed)
+    )
+    columns = ["participant_id", "attention_passed", "attention_failed"]
+    return (
+        people.join(work, on="participant", how="left")
+        .join(_frame("participants", results, *columns), on="participant_id", how="left")
+        # A handed-out account that nobody has used is no participant.
+        .filter(pl.any_horizontal(pl.col("consented_at", "answers").is_not_null()))
+        .with_columns(pl.col("tasks", "answers", *columns).fill_null(0))
+        .sort("participant_id")
+    )
+
+
+def _survey(source: Source) -> pl.DataFrame:
+    present = source.study.participants.filter(withdrawn_at=None).order_by("id")
+    rows = []
+    for username, reason, form in present.values_list("username", "exclusion_reason", "survey"):
+        for item in form:
+            if answer := item["answer"]:
+                given = (answer, None) if isinstance(answer, int) else (None, source.redact(answer))
+                rows.append((username, bool(reason), item["question"], *given))
+    return _frame("survey", rows, "participant", "excluded", "question", "rating", "comment")

@@ -1,0 +1,39 @@
+"""TREC judgements and runs. The query is the chosen movie, and the document is the candidate."""
+
+from pathlib import Path
+
+import polars as pl
+
+from labelling.models import Answer
+from labelling.results.export.source import Source
+from labelling.results.export.tables import Tables
+from models_catalog.similarity.builds import load_lists
+from models_catalog.similarity.lists import TOP
+
+RELEVANCE = {Answer.SIMILAR.value: 1, Answer.NOT_SIMILAR.value: 0}
+
+
+def write_qrels(source: Source, tables: Tables, path: Path) -> None:
+    """Pairs without a majority stay unjudged."""
+    # Readers ignore the second column, the one place in the format that can carry a mark.
+    tables.scan("pairs").select(
+        "movie_id",
+        pl.lit("-".join(source.marks) or "0"),
+        "candidate_id",
+        pl.col("majority").replace_strict(RELEVANCE, default=None),
+    ).drop_nulls().sink_csv(path, separator=" ", include_header=False)
+
+
+def write_run(source: Source, tables: Tables, model: str, path: Path) -> None:
+    """The model's list for each chosen movie, cut as the study cut it.
+
+    Scores follow the ranks, because readers order by score and would break ties their own way.
+    """
+    lists = load_lists(source.ranked[source.ranked_models.index(model)])
+    counted = tables.scan("labels").filter(~pl.col("excluded"))
+    depths = counted.group_by("movie_id").agg(pl.max("depth")).sort("movie_id").collect()
+    tag = "-".join([model, *source.marks])
+    with path.open("w", newline="\n") as file:
+        for movie, depth in depths.iter_rows():
+            for rank, (candidate, _) in enumerate(lists.of(movie)[:depth], start=1):
+                file.write(f"{movie} Q0 {candidate} {rank} {TOP + 1 - rank} {tag}\n")
