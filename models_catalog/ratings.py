@@ -1,5 +1,6 @@
 """The ratings matrix, as plain arrays."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,6 +40,23 @@ class Ratings:
             users, columns, stars = users[order], columns[order], stars[order]
         firsts = np.flatnonzero(np.append(True, users[1:] != users[:-1])[: len(users)])
         return cls(users[firsts], catalogue, np.append(firsts, len(users)), columns, stars)
+
+    def without_movies(self, movie_ids: Collection[int]) -> "Ratings":
+        """Without these movies and their ratings, nor the users who rated nothing else."""
+        if not movie_ids:
+            return self
+        stays = ~np.isin(self.movie_ids, list(movie_ids))
+        kept = stays[self.columns]
+        starts = self.starts - np.searchsorted(np.flatnonzero(~kept), self.starts)
+        has_ratings = np.diff(starts) > 0
+        new_columns = (np.cumsum(stays) - 1).astype(np.int32)
+        return Ratings(
+            self.user_ids[has_ratings],
+            self.movie_ids[stays],
+            starts[np.append(has_ratings, True)],
+            new_columns[self.columns[kept]],
+            self.values[kept],
+        )
 
     def other_scale(self) -> tuple[float, float] | None:
         """The lowest and the highest rating, unless all of them fit the scale of stars."""

@@ -26,10 +26,13 @@ NEW_FOLDER = "Set SIMLAB_DATA_DIR to a new folder, and import it there."
 
 @dataclass(frozen=True)
 class Installed:
+    movies: int
+    ratings: Ratings
     # Movies of an earlier release that this one lacks. They stay, without ratings.
     left_over: int
-    # Ids under which this release has what looks like another movie. The earlier one stays.
-    disputed: int
+    # By id, what looks like another movie than the earlier one. It is skipped, with its ratings.
+    disputed: list[int]
+    disputed_ratings: int
 
 
 def install_catalogue(
@@ -53,6 +56,7 @@ def install_catalogue(
         for link in LINKS if movie.id in stored else ():
             setattr(movie, link, getattr(movie, link) or getattr(stored[movie.id], link))
     everything = list((stored | {movie.id: movie for movie in accepted}).values())
+    offered, ratings = len(ratings.values), ratings.without_movies(disputed)
     _count_ratings(everything, ratings)
 
     catalogue = Catalogue(
@@ -67,7 +71,13 @@ def install_catalogue(
         if not Catalogue.objects.filter(search_folder=catalogue.search_folder).exists():
             _delete_files(catalogue)
         raise
-    return Installed(left_over=len(everything) - len(movies), disputed=len(disputed))
+    return Installed(
+        movies=len(accepted),
+        ratings=ratings,
+        left_over=len(everything) - len(movies),
+        disputed=sorted(disputed),
+        disputed_ratings=offered - len(ratings.values),
+    )
 
 
 def _disputed_ids(release: str, movies: list[Movie], stored: dict[int, Movie]) -> set[int]:

@@ -23,19 +23,17 @@ ABANDONED_AFTER_SECONDS = 3600
 @dataclass(frozen=True)
 class ReleaseImport:
     release: str
-    movies: int
-    ratings: int
-    users: int
     duplicate_movies: int
     duplicate_ratings: int
     unknown_ratings: int
     installed: Installed
-    other_scale: tuple[float, float] | None
 
     def __str__(self) -> str:
+        installed, ratings = self.installed, self.installed.ratings
         summary = with_notes(
-            f"Imported {self.release}: {counted(self.movies, 'movie')} and "
-            f"{counted(self.ratings, 'rating')} by {counted(self.users, 'user')}.",
+            f"Imported {self.release}: {counted(installed.movies, 'movie')} and "
+            f"{counted(len(ratings.values), 'rating')} by "
+            f"{counted(len(ratings.user_ids), 'user')}.",
             (self.duplicate_movies, "duplicate movie", "Skipped {}."),
             (
                 self.duplicate_ratings,
@@ -43,11 +41,17 @@ class ReleaseImport:
                 "Skipped {}; the last in the file stands.",
             ),
             (self.unknown_ratings, "rating", "Skipped {} whose movie is not in the release."),
-            (self.installed.left_over, "earlier movie", "Kept {} that it lacks, without ratings."),
-            (self.installed.disputed, "movie", "Kept the earlier title of {} that it renames."),
+            (installed.left_over, "earlier movie", "Kept {} that it lacks, without ratings."),
         )
-        if self.other_scale:
-            low, high = self.other_scale
+        if installed.disputed:
+            summary += (
+                f" Skipped {counted(len(installed.disputed), 'movie')} and "
+                f"{counted(installed.disputed_ratings, 'rating')} under an id that names another "
+                f"movie here, such as {', '.join(map(str, installed.disputed[:3]))}. "
+                "The earlier movie keeps such an id, without ratings."
+            )
+        if scale := ratings.other_scale():
+            low, high = scale
             summary += f" Ratings run from {low:g} to {high:g}, which count as 0.5 to 5 stars."
         return summary
 
@@ -67,10 +71,7 @@ def import_movielens(
         installed = install_catalogue(release, movies, ratings, progress)
     except OSError as error:
         raise InputError(f"The import stopped, and changed nothing: {error}") from error
-    sizes = len(movies), len(ratings.values), len(ratings.user_ids)
-    return ReleaseImport(
-        release, *sizes, duplicate_movies, duplicates, unknown, installed, ratings.other_scale()
-    )
+    return ReleaseImport(release, duplicate_movies, duplicates, unknown, installed)
 
 
 def _sweep_abandoned() -> None:

@@ -40,7 +40,7 @@ def grouplens(settings, tmp_path):
 @pytest.mark.parametrize("name", ["ml-latest-small", "Latest-Small"])
 def test_a_release_is_downloaded_by_name(grouplens, name):
     with grouplens():
-        assert import_movielens(name).movies == 3
+        assert import_movielens(name).installed.movies == 3
     assert Catalogue.require().release == "ml-latest-small"
 
 

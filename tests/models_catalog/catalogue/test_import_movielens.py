@@ -123,8 +123,26 @@ def test_one_id_never_turns_into_another_movie(tmp_path):
     titles = {id: f"Movie {id} (1990)" for id in range(1, 21)}
     import_movielens(write_release(tmp_path / "first", release_of(titles)))
     changed = release_of(titles | {4: "Impostor (2010)"})
-    assert import_movielens(write_release(tmp_path / "second", changed)).installed.disputed == 1
+    assert import_movielens(write_release(tmp_path / "second", changed)).installed.disputed == [4]
     assert Movie.objects.get(id=4).title == "Movie 4"
+
+
+def test_a_movie_never_takes_the_ratings_of_another_under_its_id(tmp_path):
+    titles = {id: f"Movie {id} (1990)" for id in range(4, 24)}
+    import_movielens(write_release(tmp_path / "first", release_of(titles)))
+    changed = release_of(titles | {4: "Impostor (2010)"})
+    changed["ratings.csv"] = "userId,movieId,rating\n1,4,1\n1,5,3\n2,4,1\n3,5,4\n3,6,2\n"
+    assert str(import_movielens(write_release(tmp_path / "second", changed))) == (
+        "Imported second: 19 movies and 3 ratings by 2 users. Skipped 1 movie and 2 ratings under "
+        "an id that names another movie here, such as 4. "
+        "The earlier movie keeps such an id, without ratings."
+    )
+    figures = Movie.objects.order_by("id").values_list("id", "rating_count", "mean_rating")
+    assert list(figures[:3]) == [(4, 0, None), (5, 2, 3.5), (6, 1, 2)]
+    assert [array.tolist() for array in vars(load_ratings()).values()] == [
+        [1, 3], list(range(5, 24)), [0, 1, 3], [0, 0, 1], [3, 4, 2]
+    ]  # fmt: skip
+    assert Catalogue.objects.values_list("rating_count", "user_count").get() == (3, 2)
 
 
 def install_sample():
