@@ -21,27 +21,32 @@ UNKNOWN: Facts = {
     "runtime": None, "metascore": None, "revenue": None, "poster_url": "",
     "oscar_nominations": None, "oscar_wins": None,
 }  # fmt: skip
+MERGED_COLUMNS = [*UNKNOWN, *LINKS, "from_tmdb"]
 WEB_SCHEMES = ("http://", "https://")
 TMDB_IMAGES = tuple(f"{scheme}image.tmdb.org/" for scheme in WEB_SCHEMES)
-# Movies per transaction: about a tenth of a second, so that answers are not held up.
+# Movies per query, and per transaction when forgetting: about a tenth of a second.
 BATCH = 1500
 
 
 def save_facts(source: Source, values_by_movie: dict[int, Facts]) -> None:
-    """Replace what `source` says of these movies, and merge it with the other sources.
+    """Replace what `source` says of these movies, and merge it with the others: all or nothing.
 
     Keys are Movie's field names; those starting with "_" are stored but not merged. An empty
     dictionary records that the source does not know the movie.
     """
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    for ids in _batches(sorted(values_by_movie)):
-        known = {id: _known(values_by_movie[id]) for id in ids}
-        rows = [prepare((id, source.value, values, now)) for id, values in known.items()]
-        with transaction.atomic():
+    known = {id: _known(values_by_movie[id]) for id in sorted(values_by_movie)}
+    facts = [prepare((id, source.value, values, now)) for id, values in known.items()]
+    # Merging takes longer than writing, so it is done before answers have to wait for the lock.
+    unchanged = Catalogue.objects.filter(revision=Catalogue.require().revision)
+    movies = _merged_rows(source, known)
+    with transaction.atomic():
+        if not unchanged.update(revision=uuid4()):
             _replace_revision()
-            columns = ["movie_id", "source", "values", "fetched_at"]
-            upsert(MovieFacts, columns, rows, key=columns[:2], update=columns[2:])
-            _merge(source, known)
+            movies = _merged_rows(source, known)
+        columns = ["movie_id", "source", "values", "fetched_at"]
+        upsert(MovieFacts, columns, facts, key=columns[:2], update=columns[2:])
+        update_by_id(Movie, MERGED_COLUMNS, movies)
 
 
 def forget_facts(source: Source) -> None:
@@ -51,7 +56,7 @@ def forget_facts(source: Source) -> None:
         with transaction.atomic():
             _replace_revision()
             facts.filter(movie_id__in=ids).delete()
-            _merge(source, {id: {} for id in ids})
+            update_by_id(Movie, MERGED_COLUMNS, _merged_rows(source, {id: {} for id in ids}))
 
 
 def _known(values: Facts) -> Facts:
@@ -71,16 +76,18 @@ def _replace_revision() -> None:
     Catalogue.objects.update(revision=uuid4())
 
 
-def _merge(source: Source, values_by_movie: dict[int, Facts]) -> None:
-    said: dict[int, dict[str, Facts]] = defaultdict(dict)
-    others = MovieFacts.objects.filter(movie_id__in=values_by_movie).exclude(source=source)
-    for id, other, values in others.values_list("movie_id", "source", "values"):
-        said[id][other] = values
+def _merged_rows(source: Source, values_by_movie: dict[int, Facts]) -> list[list[Any]]:
+    """Each movie's MERGED_COLUMNS and id, as they will be once `source` says these values."""
     rows = []
-    for id, *links in Movie.objects.filter(id__in=values_by_movie).values_list("id", *LINKS):
-        sources = said[id] | {source.value: values_by_movie[id]}
-        rows.append(prepare([*_merged(sources, dict(zip(LINKS, links, strict=True))), id]))
-    update_by_id(Movie, [*UNKNOWN, *LINKS, "from_tmdb"], rows)
+    for ids in _batches(list(values_by_movie)):
+        said: dict[int, dict[str, Facts]] = defaultdict(dict)
+        others = MovieFacts.objects.filter(movie_id__in=ids).exclude(source=source)
+        for id, other, values in others.values_list("movie_id", "source", "values"):
+            said[id][other] = values
+        for id, *links in Movie.objects.filter(id__in=ids).values_list("id", *LINKS):
+            sources = said[id] | {source.value: values_by_movie[id]}
+            rows.append(prepare([*_merged(sources, dict(zip(LINKS, links, strict=True))), id]))
+    return rows
 
 
 def _merged(sources: dict[str, Facts], links: Facts) -> list[Any]:

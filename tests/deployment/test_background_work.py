@@ -61,6 +61,35 @@ def test_a_release_with_other_numbering_never_repoints_labels(site, tmp_path):
     assert site.labels("demo-simulated") == before
 
 
+IMPORT_UNTIL_KILLED = """
+import os, signal
+from django.db import connection
+from models_catalog.catalogue.metadata import import_metadata
+
+def die_once_written(execute, *statement):
+    result = execute(*statement)
+    if statement[0].startswith("UPDATE") and Movie.objects.get(id=4000).plot:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return result
+
+with connection.execute_wrapper(die_once_written):
+    import_metadata("plots.csv")
+"""
+
+
+def test_a_killed_metadata_import_changes_nothing(install, database, tmp_path):
+    site = install(**database)
+    site.run("migrate")
+    site.run("import_movielens", write_release(tmp_path / "release", movies=4000, ratings=1000))
+    rows = "".join(f"{id},A plot.\n" for id in range(1, 4001))
+    (site.folder / "plots.csv").write_text(f"movieId,plot\n{rows}")
+    count = "print(Movie.objects.exclude(plot='').count(), MovieFacts.objects.count())"
+    assert site.attempt("shell", "-c", IMPORT_UNTIL_KILLED).returncode == -signal.SIGKILL
+    assert site.run("shell", "-c", count).splitlines()[-1] == "0 0"
+    site.run("import_metadata", "plots.csv")
+    assert site.run("shell", "-c", count).splitlines()[-1] == "4000 4000"
+
+
 @pytest.mark.parametrize("work", ["import", "build"])
 def test_a_killed_worker_leaves_nothing_half_made_and_its_job_resumes(
     site, redis_server, larger_release, work

@@ -1,5 +1,6 @@
 import pytest
 
+from models_catalog.catalogue import facts
 from models_catalog.catalogue.facts import forget_facts, save_facts
 from models_catalog.catalogue.metadata import import_metadata
 from models_catalog.catalogue.movielens import import_movielens
@@ -78,6 +79,20 @@ def test_a_file_beats_tmdb_which_beats_omdb_until_it_is_forgotten():
     assert values(1, *fields) == ("file", "R", 0, False)
     assert not MovieFacts.objects.filter(source=Source.TMDB).exists()
     assert Catalogue.require().revision != revision
+
+
+def test_what_another_source_saves_during_an_import_is_merged_too(bring, monkeypatch):
+    merge = facts._merged_rows
+
+    def merge_and_be_overtaken(*arguments):
+        monkeypatch.undo()
+        rows = merge(*arguments)
+        save_facts(Source.TMDB, {1: {"plot": "tmdb", "mpaa": "PG"}})
+        return rows
+
+    monkeypatch.setattr(facts, "_merged_rows", merge_and_be_overtaken)
+    bring("movieId,plot\n1,file\n")
+    assert values(1, "plot", "mpaa") == ("file", "PG")
 
 
 def test_a_service_only_fills_in_missing_ids():
