@@ -17,7 +17,6 @@ from labelling.models import Status, Study
 from labelling.studies.changes import set_exclusion, set_status
 from labelling.studies.creating import MAX_MODELS, choose_builds, create_study
 from labelling.studies.movie_set import checked_movie_set
-from models_catalog.errors import InputError
 from models_catalog.models import Build
 
 
@@ -94,9 +93,7 @@ class Studies(StaffView):
     def post(self, request: Request) -> Response:
         """Create a draft on the newest builds."""
         settings = validated(StudySerializer, request.data)
-        builds = choose_builds(settings.pop("models", []))
-        if foreign := set(builds) - set(builds_for(request.user)):
-            raise InputError(f"There is no model named {foreign.pop().name!r} yet.")
+        builds = choose_builds(settings.pop("models", []), request.user)
         study = create_study(builds=builds, owner=request.user, **settings)
         return Response(StudySerializer(study).data, status=201)
 

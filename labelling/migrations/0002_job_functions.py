@@ -1,3 +1,4 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 MOVED = {
@@ -9,7 +10,7 @@ MOVED = {
 }
 
 
-def follow_functions(apps, schema_editor):
+def follow_functions(apps: Apps, schema_editor: object) -> None:
     jobs = apps.get_model("models_catalog", "Job").objects
     for old, new in MOVED.items():
         jobs.filter(function=old).update(function=new)

@@ -1,4 +1,4 @@
-from labelling.models.access import Token, Upload
+from labelling.models.access import Token
 from labelling.models.attempts import Attempts
 from labelling.models.benches import Bench
 from labelling.models.participants import Origin, Participant
@@ -21,7 +21,6 @@ __all__ = [
     "StudyModel",
     "Task",
     "Token",
-    "Upload",
     "Via",
     "WatchlistEntry",
 ]

@@ -1,10 +1,8 @@
-"""What belongs to an experimenter, besides their studies."""
+"""An experimenter's keys to the API."""
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
-
-from models_catalog.models import Build
 
 
 class Token(models.Model):
@@ -18,13 +16,3 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-
-class Upload(models.Model):
-    """Who brought a build through the console. Its name is theirs from then on."""
-
-    build = models.OneToOneField(Build, models.CASCADE, related_name="upload")
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-
-    def __str__(self) -> str:
-        return f"upload of {self.build}"

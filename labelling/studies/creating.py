@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.forms import model_to_dict
@@ -43,10 +44,12 @@ class Coverage:
         )
 
 
-def choose_builds(names: Sequence[str] = ()) -> list[Build]:
+def choose_builds(
+    names: Sequence[str] = (), user: User | AnonymousUser | None = None
+) -> list[Build]:
     """The newest build of each named model; by default, of those of the paper's that exist."""
     if names:
-        return [newest_build(name) for name in names]
+        return [newest_build(name, user) for name in names]
     builds = [build for name in PAPER_MODELS if (build := Build.objects.newest(name))]
     if not builds:
         raise InputError("No model has been built yet. Run `build_models` first.")

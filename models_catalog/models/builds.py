@@ -1,4 +1,7 @@
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
 from django.db import models
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from models_catalog.catalogue.summary import counted
@@ -8,12 +11,22 @@ class BuildQuerySet(models.QuerySet["Build"]):
     def usable(self) -> "BuildQuerySet":
         return self.filter(purged_at=None)
 
+    def visible_to(self, user: User | AnonymousUser | None) -> "BuildQuerySet":
+        """All for an admin, and for the operator at the command line, who is None."""
+        if user is None or user.is_superuser:
+            return self
+        return self.filter(Q(private=False) | Q(owner_id__in=[user.pk]))
+
     def newest(self, name: str) -> "Build | None":
         return self.usable().filter(name=name).order_by("-id").first()
 
+    def newest_of_each_name(self) -> "BuildQuerySet":
+        newest = self.usable().values("name").annotate(newest=Max("id")).values("newest")
+        return self.filter(id__in=newest).order_by("name")
+
 
 class Build(models.Model):
-    """One model's lists as they stood on one date. Never changed, except by a purge."""
+    """One model's lists as they stood on one date. They never change, but may be purged."""
 
     name = models.SlugField(max_length=50)
     file = models.CharField(max_length=200)
@@ -23,6 +36,12 @@ class Build(models.Model):
     coverage = models.IntegerField()
     # TMDb's lists may not be exported or trained on, and must be purgeable.
     from_tmdb = models.BooleanField(default=False)
+    # Who uploaded or trained it in the console.
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    # Only for its owner and admins, as a trained model tells of the labels behind it.
+    private = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     purged_at = models.DateTimeField(null=True, blank=True)
 

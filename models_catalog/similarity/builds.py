@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Max, ProtectedError
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import ProtectedError
 
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
@@ -29,6 +30,8 @@ def save_build(
     parameters: dict[str, Any],
     inputs: dict[str, Any],
     from_tmdb: bool = False,
+    owner: User | None = None,
+    private: bool = False,
 ) -> Build:
     # The row comes last, so a build that dies half-way is never visible.
     build = Build.objects.create(
@@ -38,6 +41,8 @@ def save_build(
         inputs=inputs,
         coverage=int((lists.lengths > 0).sum()),
         from_tmdb=from_tmdb,
+        owner=owner,
+        private=private,
     )
     if from_tmdb:
         _delete_superseded(build)
@@ -74,8 +79,8 @@ def how_to_get(name: str) -> str:
     return f"Check the name, or run `import_model {name} FILE` for lists of your own."
 
 
-def newest_build(name: str) -> Build:
-    build = Build.objects.newest(name)
+def newest_build(name: str, user: User | AnonymousUser | None = None) -> Build:
+    build = Build.objects.visible_to(user).newest(name)
     if build is None:
         raise InputError(f"There is no model named {name!r} yet. {how_to_get(name)}")
     return build
@@ -83,9 +88,7 @@ def newest_build(name: str) -> Build:
 
 def newest_builds() -> list[Build]:
     """The newest build of every model, by name."""
-    usable = Build.objects.usable()
-    newest = usable.values("name").annotate(newest=Max("id")).values("newest")
-    return list(usable.filter(id__in=newest).order_by("name"))
+    return list(Build.objects.newest_of_each_name())
 
 
 def current_encoder() -> str:
@@ -112,9 +115,7 @@ def similar_movies(movie_id: int, name: str) -> list[tuple[Movie, float]]:
 
 def overlaps(name: str, lists: Lists) -> dict[str, float]:
     """`lists.overlap` with every other model that has a movie in common and is not private."""
-    others = (
-        build for build in newest_builds() if build.name != name and not is_learned(build.name)
-    )
+    others = Build.objects.filter(private=False).exclude(name=name).newest_of_each_name()
     shares = {build.name: lists.overlap(load_lists(build)) for build in others}
     return {other: share for other, share in shares.items() if share is not None}
 

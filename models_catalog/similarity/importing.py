@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
+from django.contrib.auth.models import User
 
 from models_catalog.catalogue.summary import counted
 from models_catalog.errors import InputError
@@ -64,7 +65,12 @@ class ImportSummary:
 
 
 def import_model(
-    name: str, path: Path | str, progress: Progress = silent, *, file_name: str | None = None
+    name: str,
+    path: Path | str,
+    progress: Progress = silent,
+    *,
+    file_name: str | None = None,
+    owner: User | None = None,
 ) -> ImportSummary:
     """Make a build from a file. `file_name` is what to call an upload in errors and records."""
     check_name(name)
@@ -92,6 +98,7 @@ def import_model(
         parameters={"ids": field, "ordered_by": "rank" if "rank" in table else "score"},
         inputs={**inputs, "file": Path(table.name).name, "sha256": digest},
         from_tmdb=name in TMDB_MODELS,
+        owner=owner,
     )
     named = pl.concat([rows["movie"], rows["candidate"]]).unique().sort()
     return ImportSummary(

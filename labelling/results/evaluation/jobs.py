@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from labelling.access.ownership import builds_for
-from labelling.models import Bench, Study, Upload
+from labelling.models import Bench, Study
 from models_catalog.progress import Progress
 from models_catalog.similarity.registry import LEARNED
 
@@ -34,8 +34,7 @@ def train(progress: Progress, user_id: int, slug: str = "", **upload: Any) -> st
 
     user = User.objects.get(id=user_id)
     study, labels = _labels(progress, user, slug, **upload)
-    build = train_learned(labels, progress, name=_name(user, study))
-    Upload.objects.create(build=build, owner=user)
+    build = train_learned(labels, progress, name=_name(user, study), owner=user)
     Bench.objects.update_or_create(owner=user, study=study, defaults={"learned": build})
     return build.announcement
 
@@ -53,7 +52,7 @@ def _labels(
 
 
 def _name(user: User, study: Study | None) -> str:
-    """Studies take a name's newest build, so no experimenter may train under another's name."""
+    """Each source has a name of its own, since admins get a name's newest build, whoever's."""
     if study and len(study.slug) <= LONGEST_SLUG:
         return f"{LEARNED}-on-{study.slug}"
     if study:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from django.contrib.auth.models import User
 
 from labelling.analysis.report.wording import counted
 from labelling.analysis.stats.counts import Array
@@ -36,6 +37,7 @@ def train_learned(
     progress: Progress = silent,
     *,
     name: str = LEARNED,
+    owner: User | None = None,
     embedding: bool = True,
     encoder: str = "",
     with_tmdb: bool = False,
@@ -66,7 +68,7 @@ def train_learned(
     # Its own name keeps a model of made-up answers from standing in for a real one.
     name += "-simulated" * labels.simulated
     inputs |= {"simulated": labels.simulated, "training": training}
-    return save_build(name, lists, parameters=parameters, inputs=inputs)
+    return save_build(name, lists, parameters=parameters, inputs=inputs, owner=owner, private=True)
 
 
 def _withheld(pairs: int, movies: int) -> list[str]:

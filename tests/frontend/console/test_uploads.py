@@ -18,7 +18,7 @@ def test_a_name_belongs_to_whoever_uploads_under_it_first(client, study, django_
     for uploader in (client, rival, client):
         upload(uploader, "mine")
     run_waiting_jobs()
-    owners = Build.objects.filter(name="mine").values_list("upload__owner__username", flat=True)
+    owners = Build.objects.filter(name="mine").values_list("owner__username", flat=True)
     assert list(owners) == ["experimenter", "experimenter"]
     assert "Imported mine" in client.get("/console/models/").text
     assert "someone else" in rival.get("/console/models/").text

@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from labelling.access.ownership import builds_for
-from labelling.models import Study, Upload
+from labelling.models import Study
 from labelling.studies.creating import pool_for
 from models_catalog.models import Build
 from tests import factories
@@ -67,9 +67,9 @@ def test_a_follow_up_takes_on_settings_and_models_but_no_answers(experimenter):
 
 
 def test_a_trained_model_is_offered_only_to_its_owner_and_admins(experimenter, admin_user):
-    build = factories.make_random_build("learned-on-secret", 3)
+    build = factories.make_random_build("learned-on-secret", 3, private=True)
     assert (build in builds_for(admin_user), build in builds_for(experimenter)) == (True, False)
-    Upload.objects.create(build=build, owner=experimenter)
+    Build.objects.update(owner=experimenter)
     assert build in builds_for(experimenter)
 
 
