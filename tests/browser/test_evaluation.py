@@ -39,8 +39,10 @@ def test_a_study_is_evaluated_learned_from_and_followed_up(pilot, live_server, p
     for button in ("Train a model", "Evaluate the models"):
         page.get_by_role("button", name=button).click()
         finish_job(page)
-    best = page.get_by_role("region", name="Figures by model").locator("tbody th").first
-    assert best.inner_text() == "learned-on-pilot"
+    aucs = page.get_by_role("region", name="AUC by model").locator("tbody tr").all_inner_texts()
+    assert max(aucs, key=lambda row: float(row.split()[1])).startswith("learned-on-pilot")
+    names = page.get_by_role("region", name="Bounds by model").locator("tbody th").all_inner_texts()
+    assert names == ["alpha", "embedding", "learned-on-pilot", "tfidf"]
     assert_accessible(page)
 
     page.get_by_role("link", name="Put it in a follow-up study").click()
@@ -50,6 +52,19 @@ def test_a_study_is_evaluated_learned_from_and_followed_up(pilot, live_server, p
     second = Study.objects.named("second")
     assert {build.name for build in second.builds} == {"alpha", "learned-on-pilot"}
     assert second.task_quota == 7
+
+
+def test_an_undecided_model_is_one_click_from_the_study_that_decides(pilot, live_server, page):
+    sign_in_staff(page, live_server.url, "experimenter", "secret")
+    page.goto(f"{live_server.url}/console/studies/pilot/evaluation/")
+    page.get_by_role("button", name="Evaluate the models").click()
+    finish_job(page)
+    page.get_by_role("link", name="set up a follow-up study").click()
+    page.get_by_label("Name in links").fill("second")
+    page.get_by_label("Name in links").press("Enter")
+    page.wait_for_url("**/studies/second/")
+    names = {build.name for build in Study.objects.named("second").builds}
+    assert names == {"alpha", "embedding", "tfidf"}
 
 
 def test_a_file_is_evaluated_on_a_phone(pilot, live_server, new_page, tmp_path):

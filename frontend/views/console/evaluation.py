@@ -7,8 +7,10 @@ from django.http import HttpResponse, JsonResponse
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
+from labelling.access.ownership import builds_for
 from labelling.models import Bench, Study
 from labelling.results.evaluation import jobs, text
+from labelling.results.evaluation.shapes import Evaluation
 from models_catalog.jobs.control import CATALOGUE
 
 WORK = {"evaluate": (jobs.evaluate, "Evaluate the models"), "train": (jobs.train, "Train a model")}
@@ -24,9 +26,16 @@ def evaluation(request: StaffRequest, study: Study | None = None) -> HttpRespons
         context |= {
             "summary": text.labels_summary(result),
             "notes": text.evaluation_notes(result),
-            "models": text.models_grid(result),
+            "stale": _stale_notes(request, result, study),
+            "findings": text.findings(result, study),
+            "follow_up": text.follow_up_models(result, study),
+            "bounds": text.bounds_grid(result),
+            "bounds_note": text.BOUNDS,
+            "precision_leads": text.precision_leads_grid(result),
+            "aucs": text.auc_grid(result),
+            "auc_note": text.AUC_SCOPE,
+            "auc_leads": text.auc_leads_grid(result),
             "model_notes": text.model_notes(result),
-            "comparisons": text.comparisons_grid(result),
             "unmatched": map(text.describe_unmatched, result["unmatched"]),
         }
     if bench.learned:
@@ -36,6 +45,14 @@ def evaluation(request: StaffRequest, study: Study | None = None) -> HttpRespons
             "fields": text.fields_grid(bench.learned.inputs["training"]),
         }
     return show(request, "evaluation", study=study, bench=bench, **context)
+
+
+def _stale_notes(request: StaffRequest, result: Evaluation, study: Study | None) -> list[str]:
+    # Imported late, to keep SciPy out of a web worker's start.
+    from labelling.results.evaluation.staleness import answers_changed, rebuilt_models
+
+    changed = study is not None and answers_changed(result, study)
+    return text.stale_notes(result, changed, rebuilt_models(result, builds_for(request.user)))
 
 
 @staff_page

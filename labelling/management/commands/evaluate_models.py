@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from labelling.management.options import add_label_options, load_labels, name_list
+from labelling.models import Study
 from models_catalog.command import LabCommand
 from models_catalog.progress import terminal_progress
 
@@ -27,4 +28,5 @@ class Command(LabCommand):
         if options["json"]:
             self.write_json(result)
         else:
-            self.stdout.write(evaluation_text(result))
+            study = Study.objects.named(options["study"]) if options["study"] else None
+            self.stdout.write(evaluation_text(result, study))

@@ -2,14 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
+from math import comb
 
 import numpy as np
 
+from labelling.analysis.stats.bounds import ndcg_bounds, precision_bounds, precision_lead
 from labelling.analysis.stats.counts import Array
+from labelling.analysis.stats.metrics import (
+    Estimate,
+    MarkedLists,
+    auc,
+    judged_ndcg,
+    judged_precision,
+    judged_share,
+    mark_lists,
+)
 from labelling.results.evaluation.corpus import without_tmdb
 from labelling.results.evaluation.labels import Judged, Labels
-from labelling.results.evaluation.metrics import Estimate, auc, list_figures
-from labelling.results.evaluation.shapes import Comparison, Evaluation, ModelFigures
+from labelling.results.evaluation.shapes import (
+    Comparison,
+    Evaluation,
+    Interval,
+    ModelFigures,
+    PrecisionComparison,
+)
+from labelling.results.evaluation.staleness import labels_digest
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, silent
@@ -37,32 +55,36 @@ class Output:
 def evaluate_models(
     labels: Labels, builds: Sequence[Build], progress: Progress = silent
 ) -> Evaluation:
-    """The builds' figures, best AUC first, and then those that have only lists."""
+    """The builds' figures, by name: only the comparisons say which model is better."""
     labels.require_pairs()
     if not builds:
         raise InputError("No model has been built yet. Run `build_models` first.")
     judged, corpus, catalogue = labels.judged, load_corpus(), Catalogue.require()
-    models, aucs = [], {}
-    for build in builds:
+    movie_ids = np.unique(judged.movie)
+    models, aucs, marked = [], {}, {}
+    for build in sorted(builds, key=lambda build: build.name):
         progress(f"Scoring {build.name}")
         output = model_output(build, judged, corpus, progress)
         estimate = Estimate() if output.scores is None else auc(judged, output.scores)
         stale = output.scores is not None and build.inputs["revision"] != str(catalogue.revision)
-        models.append(_figures(build, judged, output, estimate, CHANGED if stale else output.note))
+        lists = mark_lists(judged, output.lists.rows(movie_ids))
+        models.append(_figures(build, lists, output, estimate, CHANGED if stale else output.note))
         if estimate.value is not None:
             aucs[build.name] = estimate
-    models.sort(key=lambda model: (model["auc"] is None, -(model["auc"] or 0), model["name"]))
-    ranked = {model["name"]: aucs[model["name"]] for model in models if model["name"] in aucs}
+        if lists.listed.any():
+            marked[build.name] = lists
     return Evaluation(
         source=labels.source,
         simulated=labels.simulated,
         sample=catalogue.is_sample,
         pairs=len(judged),
         similar=int(judged.similar.sum()),
-        movies=len(np.unique(judged.movie)),
+        movies=len(movie_ids),
         undecided=labels.undecided,
         models=models,
-        comparisons=_leads(ranked),
+        comparisons=_auc_comparisons(aucs),
+        precision_comparisons=_precision_comparisons(marked),
+        labels_digest=labels_digest(judged),
         duplicates=labels.duplicates,
         self_pairs=labels.self_pairs,
         unmatched_rows=labels.unmatched_rows,
@@ -106,9 +128,9 @@ def _held_out(build: Build, judged: Judged, corpus: Corpus, progress: Progress) 
 
 
 def _figures(
-    build: Build, judged: Judged, output: Output, estimate: Estimate, note: str
+    build: Build, lists: MarkedLists, output: Output, estimate: Estimate, note: str
 ) -> ModelFigures:
-    lists = list_figures(judged, output.lists)
+    precision, ndcg, share = judged_precision(lists), judged_ndcg(lists), judged_share(lists)
     return ModelFigures(
         name=build.name,
         built_at=build.created_at.isoformat(),
@@ -116,23 +138,56 @@ def _figures(
         auc=estimate.value,
         auc_ci=estimate.interval,
         scored_share=None if output.scores is None else float(1 - np.isnan(output.scores).mean()),
-        precision=lists.precision.value,
-        precision_ci=lists.precision.interval,
-        ndcg=lists.ndcg.value,
-        ndcg_ci=lists.ndcg.interval,
-        judged_share=lists.judged_share.value,
-        judged_share_ci=lists.judged_share.interval,
-        judged_in_lists=lists.judged,
-        movies_with_list=lists.movies,
+        precision_bounds=precision_bounds(lists),
+        ndcg_bounds=ndcg_bounds(lists),
+        precision=precision.value,
+        precision_ci=precision.interval,
+        ndcg=ndcg.value,
+        ndcg_ci=ndcg.interval,
+        judged_share=share.value,
+        judged_share_ci=share.interval,
+        judged_in_lists=int(lists.judged.sum()),
+        movies_with_list=int(np.count_nonzero(lists.lengths)),
         note=note,
     )
 
 
-def _leads(ranked: dict[str, Estimate]) -> list[Comparison]:
-    """The best model against each of the others."""
-    best, *others = ranked or [""]
-    leads = {other: ranked[best].lead_over(ranked[other]) for other in others}
+def _auc_comparisons(aucs: dict[str, Estimate]) -> list[Comparison]:
+    """The highest AUC against each of the others."""
+    best = max(aucs, key=lambda name: aucs[name].value or 0, default="")
+    comparisons = []
+    for other in sorted(aucs.keys() - {best}):
+        lead, interval = aucs[best].lead_over(aucs[other])
+        # Any model might have come out highest, so every pair counts as a comparison.
+        corrected = aucs[best].lead_over(aucs[other], comb(len(aucs), 2))[1]
+        comparisons.append(
+            Comparison(
+                a=best,
+                b=other,
+                difference=lead,
+                difference_ci=interval,
+                corrected_ci=corrected,
+                winner=_winner(best, other, corrected),
+            )
+        )
+    return comparisons
+
+
+def _precision_comparisons(marked: dict[str, MarkedLists]) -> list[PrecisionComparison]:
     return [
-        Comparison(a=best, b=other, difference=lead, difference_ci=interval)
-        for other, (lead, interval) in leads.items()
+        PrecisionComparison(
+            a=a,
+            b=b,
+            movies=lead.movies,
+            difference_bounds=lead.bounds,
+            corrected_ci=lead.interval,
+            winner=_winner(a, b, lead.interval),
+        )
+        for a, b in combinations(marked, 2)
+        if (lead := precision_lead(marked[a], marked[b], comb(len(marked), 2)))
     ]
+
+
+def _winner(a: str, b: str, lead: Interval) -> str | None:
+    low, high = lead or (0, 0)
+    return a if low > 0 else b if high < 0 else None

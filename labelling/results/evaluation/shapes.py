@@ -20,6 +20,10 @@ class ModelFigures(TypedDict):
     auc_ci: Interval
     # The share of the pairs to which the model gives a score.
     scored_share: float | None
+    # The least and the greatest, however the unjudged pairs of its lists turn out.
+    precision_bounds: Interval
+    ndcg_bounds: Interval
+    # On the judged pairs alone, which differ from model to model.
     precision: float | None
     precision_ci: Interval
     ndcg: float | None
@@ -38,6 +42,19 @@ class Comparison(TypedDict):
     b: str
     difference: float
     difference_ci: Interval
+    corrected_ci: Interval
+    winner: str | None
+
+
+class PrecisionComparison(TypedDict):
+    """Model `a`'s precision less model `b`'s, on the movies for which both have a list."""
+
+    a: str
+    b: str
+    movies: int
+    difference_bounds: list[float]
+    corrected_ci: Interval
+    winner: str | None
 
 
 class Evaluation(TypedDict):
@@ -54,6 +71,8 @@ class Evaluation(TypedDict):
     unmatched: list[Unmatched]
     models: list[ModelFigures]
     comparisons: list[Comparison]
+    precision_comparisons: list[PrecisionComparison]
+    labels_digest: str
 
 
 class Training(TypedDict):

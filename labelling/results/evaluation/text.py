@@ -1,5 +1,6 @@
 """Evaluation and training as people read them. The page shows the same tables and notes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from labelling.analysis.report.wording import (
@@ -10,10 +11,22 @@ from labelling.analysis.report.wording import (
     percent,
     text_table,
 )
-from labelling.results.evaluation.shapes import Evaluation, Interval, Training, Unmatched
+from labelling.models import Study
+from labelling.results.evaluation.shapes import (
+    Comparison,
+    Evaluation,
+    Interval,
+    ModelFigures,
+    PrecisionComparison,
+    Training,
+    Unmatched,
+)
 from models_catalog.models import Build
+from models_catalog.similarity.registry import is_learned
 
 UNMATCHED_SHOWN = 20
+BOUNDS = "Precision and nDCG are the least and the greatest that the unjudged pairs allow."
+AUC_SCOPE = "AUC tells how a model orders these judged pairs, not how good its own lists are."
 
 
 class Grid(NamedTuple):
@@ -21,13 +34,19 @@ class Grid(NamedTuple):
     rows: list[list[str]]
 
 
-def evaluation_text(result: Evaluation) -> str:
-    parts = [
-        [labels_summary(result), *evaluation_notes(result)],
-        [text_table(*models_grid(result))],
+def evaluation_text(result: Evaluation, study: Study | None) -> str:
+    known = findings(result, study)
+    if names := ",".join(follow_up_models(result, study)):
+        options = f"--like {study.slug} --add" if study else "--models"
+        known += ["A study of their lists can decide:", f"  create_study NEW {options} {names}"]
+    parts = [[labels_summary(result), *evaluation_notes(result)], known]
+    tables = [
+        (bounds_grid(result), [BOUNDS]),
+        (precision_leads_grid(result), []),
+        (auc_grid(result), [AUC_SCOPE]),
+        (auc_leads_grid(result), []),
     ]
-    if result["comparisons"]:
-        parts.append([text_table(*comparisons_grid(result))])
+    parts += [[text_table(*grid), *notes] for grid, notes in tables if grid.rows]
     parts.append(model_notes(result))
     if unmatched := result["unmatched"]:
         lines = [f"  {describe_unmatched(movie)}" for movie in unmatched[:UNMATCHED_SHOWN]]
@@ -55,6 +74,43 @@ def evaluation_notes(result: Evaluation) -> list[str]:
     )
 
 
+def stale_notes(result: Evaluation, answers_changed: bool, rebuilt: list[str]) -> list[str]:
+    causes = [
+        (answers_changed, "The study's answers have changed since."),
+        (rebuilt, f"There is a newer build of {_listed(rebuilt)}."),
+        (not _has_bounds(result), "It was stored without bounds or corrected comparisons."),
+    ]
+    return [text for applies, text in causes if applies]
+
+
+def findings(result: Evaluation, study: Study | None) -> list[str]:
+    """What the corrected comparisons support."""
+    if not _has_bounds(result):
+        return []
+    sentences, pairs = [], result["precision_comparisons"]
+    undecided = [pair for pair in pairs if not pair["winner"]]
+    if wins := _wins(pairs):
+        rest = f", with {counted(len(undecided), 'comparison')} undecided" * bool(undecided)
+        sentences.append(f"On precision, however the unjudged pairs turn out, {wins}{rest}.")
+    elif pairs:
+        sentences.append("These labels do not show that any model's lists beat another's.")
+    if wins := _wins(result["comparisons"]):
+        sentences.append(f"On AUC, for these pairs only, {wins}.")
+    elif result["comparisons"]:
+        sentences.append("No model has a clear lead in AUC.")
+    if study and undecided and not follow_up_models(result, study):
+        sentences.append("For the study's own models, see its scoreboard.")
+    return sentences
+
+
+def follow_up_models(result: Evaluation, study: Study | None) -> list[str]:
+    """The models in an undecided comparison that a study for people could take on."""
+    pairs = [pair for pair in result.get("precision_comparisons", []) if not pair["winner"]]
+    names = {name for pair in pairs for name in (pair["a"], pair["b"])}
+    names -= {build.name for build in study.builds} if study else set()
+    return sorted(name for name in names if not (is_learned(name) and name.endswith("-simulated")))
+
+
 def rows_left_out(
     unmatched: list[Unmatched], unmatched_rows: int, duplicates: int, self_pairs: int
 ) -> list[str]:
@@ -71,33 +127,50 @@ def describe_unmatched(movie: Unmatched) -> str:
     return f"{movie['movie']}: {movie['reason']}, {counted(movie['rows'], 'row')}{hint}"
 
 
-def models_grid(result: Evaluation) -> Grid:
+def bounds_grid(result: Evaluation) -> Grid:
     rows = [
         [
             model["name"],
-            _figure(model["auc"], model["auc_ci"]),
-            _figure(model["precision"], model["precision_ci"]),
-            _figure(model["ndcg"], model["ndcg_ci"]),
+            _bounds(model.get("precision_bounds")),
+            _bounds(model.get("ndcg_bounds")),
             f"{percent(model['judged_share'])} ({model['judged_in_lists']:,})",
             f"{model['movies_with_list']:,}",
         ]
-        for model in result["models"]
+        for model in _by_name(result)
     ]
-    header = ["Model", "AUC (95% interval)", "Precision", "nDCG", "Share judged", "Lists"]
-    return Grid(header, rows)
+    return Grid(["Model", "Precision", "nDCG", "Share judged", "Lists"], rows)
 
 
-def comparisons_grid(result: Evaluation) -> Grid:
+def precision_leads_grid(result: Evaluation) -> Grid:
     rows = [
-        [f"{pair['a']} − {pair['b']}", _lead(pair["difference"], pair["difference_ci"])]
+        [
+            f"{pair['a']} − {pair['b']}",
+            _span(pair["difference_bounds"]),
+            _span(pair["corrected_ci"]),
+            f"{pair['movies']:,}",
+        ]
+        for pair in result.get("precision_comparisons", [])
+    ]
+    return Grid(["Difference in precision", "Bounds", "Corrected 95% interval", "Movies"], rows)
+
+
+def auc_grid(result: Evaluation) -> Grid:
+    models = [model for model in _by_name(result) if model["auc"] is not None]
+    rows = [[model["name"], _figure(model["auc"], model["auc_ci"])] for model in models]
+    return Grid(["Model", "AUC (95% interval)"], rows)
+
+
+def auc_leads_grid(result: Evaluation) -> Grid:
+    rows = [
+        [f"{pair['a']} − {pair['b']}", _lead(pair["difference"], pair.get("corrected_ci"))]
         for pair in result["comparisons"]
     ]
-    return Grid(["Difference", "AUC (95% interval)"], rows)
+    return Grid(["Difference", "AUC (corrected 95% interval)"], rows)
 
 
 def model_notes(result: Evaluation) -> list[str]:
     notes = []
-    for model in result["models"]:
+    for model in _by_name(result):
         parts = [model["note"]] if model["note"] else []
         if model["cross_validated"] and model["scored_share"]:
             parts.append("Each movie is scored by weights trained without it.")
@@ -144,12 +217,40 @@ def fields_grid(training: Training) -> Grid:
     return Grid(["TF-IDF field", "These labels", "The paper"], rows)
 
 
+def _has_bounds(result: Evaluation) -> bool:
+    """Results that the console stored before there were bounds are shown as far as they go."""
+    return "precision_comparisons" in result
+
+
+def _by_name(result: Evaluation) -> list[ModelFigures]:
+    return sorted(result["models"], key=lambda model: model["name"])
+
+
+def _wins(pairs: Sequence[Comparison | PrecisionComparison]) -> str:
+    beaten: dict[str, list[str]] = {}
+    for pair in pairs:
+        if winner := pair["winner"]:
+            beaten.setdefault(winner, []).append(pair["b"] if winner == pair["a"] else pair["a"])
+    return "; ".join(f"{name} beats {_listed(beaten[name])}" for name in sorted(beaten))
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def _figure(value: float | None, interval: Interval) -> str:
     if value is None:
         return UNKNOWN
-    bounds = f"{interval[0]:.3f}–{interval[1]:.3f}" if interval else "too little data"
-    return f"{value:.3f} ({bounds})"
+    return f"{value:.3f} ({_bounds(interval) if interval else 'too little data'})"
+
+
+def _bounds(bounds: Interval) -> str:
+    return f"{bounds[0]:z.3f}–{bounds[1]:z.3f}" if bounds else UNKNOWN
+
+
+def _span(interval: Interval) -> str:
+    return f"{interval[0]:+z.3f} to {interval[1]:+z.3f}" if interval else "too little data"
 
 
 def _lead(value: float, interval: Interval) -> str:
-    return f"{value:+z.3f}" + (f" ({interval[0]:+z.3f} to {interval[1]:+z.3f})" if interval else "")
+    return f"{value:+z.3f}" + (f" ({_span(interval)})" if interval else "")

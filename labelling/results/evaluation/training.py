@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 
 from labelling.analysis.report.wording import counted
 from labelling.analysis.stats.counts import Array
+from labelling.analysis.stats.metrics import Estimate, auc
 from labelling.results.evaluation.corpus import tmdb_fact_count, without_tmdb
 from labelling.results.evaluation.labels import Judged, Labels
-from labelling.results.evaluation.metrics import Estimate, auc
 from labelling.results.evaluation.shapes import Training
 from labelling.results.evaluation.text import rows_left_out
 from models_catalog.errors import InputError
