@@ -64,7 +64,8 @@ def test_an_undecided_model_is_one_click_from_the_study_that_decides(pilot, live
     page.get_by_label("Name in links").press("Enter")
     page.wait_for_url("**/studies/second/")
     names = {build.name for build in Study.objects.named("second").builds}
-    assert names == {"alpha", "embedding", "tfidf"}
+    # The stand-in for `embedding` has one list, which would leave nothing to play.
+    assert names == {"alpha", "tfidf"}
 
 
 def test_a_file_is_evaluated_on_a_phone(pilot, live_server, new_page, tmp_path):

@@ -25,6 +25,8 @@ from models_catalog.models import Build
 from models_catalog.similarity.registry import is_learned
 
 UNMATCHED_SHOWN = 20
+# A model with hardly any lists would leave a study nothing to play.
+FEWEST_LISTS = 5
 BOUNDS = "Precision and nDCG are the least and the greatest that the unjudged pairs allow."
 AUC_SCOPE = "AUC tells how a model orders these judged pairs, not how good its own lists are."
 
@@ -38,7 +40,10 @@ def evaluation_text(result: Evaluation, study: Study | None) -> str:
     known = findings(result, study)
     if names := ",".join(follow_up_models(result, study)):
         options = f"--like {study.slug} --add" if study else "--models"
-        known += ["A study of their lists can decide:", f"  create_study NEW {options} {names}"]
+        known += [
+            "A new study can decide whose lists are better:",
+            f"  create_study NEW {options} {names}",
+        ]
     parts = [[labels_summary(result), *evaluation_notes(result)], known]
     tables = [
         (bounds_grid(result), [BOUNDS]),
@@ -93,22 +98,28 @@ def findings(result: Evaluation, study: Study | None) -> list[str]:
         rest = f", with {counted(len(undecided), 'comparison')} undecided" * bool(undecided)
         sentences.append(f"On precision, however the unjudged pairs turn out, {wins}{rest}.")
     elif pairs:
-        sentences.append("These labels do not show that any model's lists beat another's.")
+        sentences.append("The bounds do not show that any model's lists beat another's.")
     if wins := _wins(result["comparisons"]):
         sentences.append(f"On AUC, for these pairs only, {wins}.")
     elif result["comparisons"]:
         sentences.append("No model has a clear lead in AUC.")
-    if study and undecided and not follow_up_models(result, study):
-        sentences.append("For the study's own models, see its scoreboard.")
+    own = _models_of(study)
+    if any({pair["a"], pair["b"]} <= own for pair in undecided):
+        sentences.append("The study's own models are best compared on its scoreboard.")
     return sentences
 
 
 def follow_up_models(result: Evaluation, study: Study | None) -> list[str]:
     """The models in an undecided comparison that a study for people could take on."""
     pairs = [pair for pair in result.get("precision_comparisons", []) if not pair["winner"]]
-    names = {name for pair in pairs for name in (pair["a"], pair["b"])}
-    names -= {build.name for build in study.builds} if study else set()
-    return sorted(name for name in names if not (is_learned(name) and name.endswith("-simulated")))
+    names = {name for pair in pairs for name in (pair["a"], pair["b"])} - _models_of(study)
+    return [
+        name
+        for model in _by_name(result)
+        if (name := model["name"]) in names
+        and model["movies_with_list"] >= min(FEWEST_LISTS, result["movies"])
+        and not (is_learned(name) and name.endswith("-simulated"))
+    ]
 
 
 def rows_left_out(
@@ -220,6 +231,10 @@ def fields_grid(training: Training) -> Grid:
 def _has_bounds(result: Evaluation) -> bool:
     """Results that the console stored before there were bounds are shown as far as they go."""
     return "precision_comparisons" in result
+
+
+def _models_of(study: Study | None) -> set[str]:
+    return {build.name for build in study.builds} if study else set()
 
 
 def _by_name(result: Evaluation) -> list[ModelFigures]:

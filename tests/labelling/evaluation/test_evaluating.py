@@ -87,6 +87,12 @@ def test_a_model_whose_best_case_loses_is_beaten_and_needs_no_study(pilot):
     assert "good beats bad." in text and "create_study" not in text
 
 
+def test_a_studys_own_models_are_left_to_its_scoreboard(study):
+    factories.make_answers(study, "someone", 1, {2: "similar"})
+    text = run("evaluate_models", "--study", "pilot")
+    assert "on its scoreboard" in text and "create_study" not in text
+
+
 def test_the_highest_auc_is_corrected_for_every_pair_of_models(world, tmp_path):
     rng = np.random.default_rng(0)
     # Two pairs of each answer for every movie, so that there are exactly 30 clusters.
