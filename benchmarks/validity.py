@@ -2,86 +2,104 @@
 
     python benchmarks/validity.py DATA
 
-DATA holds ml-latest-small/, metadata.csv and tmdb-similar.csv. Prints the table of docs/method.md
-and exits with 1 if a target is missed.
+DATA holds ml-latest-small/, metadata.csv and tmdb-similar.csv. Prints the tables of docs/method.md,
+and exits with 1 if a figure is out of bounds.
 """
 
 import argparse
 import os
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from labelling.analysis.simulation.planning import Plan
+import numpy as np
+
+from labelling.analysis.simulation.forecasting import Forecast, forecast_study
+from labelling.analysis.simulation.play import play
+from labelling.analysis.simulation.world import World
+from labelling.analysis.stats.classical import holm
+from labelling.analysis.stats.clustered import Precisions
+from labelling.analysis.stats.intervals import ALPHA
+from labelling.analysis.stats.stopping import Look
 
 SIZES = (14, 100)
 # The paper's order, in which cosine and content could not be told apart. Here they are equal.
 TRUTH = {"tmdb": 0.7, "cf-cosine": 0.6, "cf-pearson": 0.35, "tfidf": 0.6}
+EQUAL = {"Two": dict.fromkeys(["cf-cosine", "tfidf"], 0.6), "Four": dict.fromkeys(TRUTH, 0.6)}
+# Gaps that these sizes find about half of the time, where a stricter test loses the most.
+GAPS = {14: 0.06, 100: 0.025}
+MOST_FALSE, MOST_POWER_LOST = 0.06, 0.03
 
 
 @dataclass(frozen=True)
 class Check:
     name: str
-    measure: Callable[["Plan"], list[float]]
+    measure: Callable[[Forecast], list[float]]
     form: str = "{:.1%}"
-    target: str = ""
     holds: Callable[[float], bool] = lambda value: True
 
 
-def of_models(key: str, scale: float = 1) -> Callable[["Plan"], list[float]]:
-    return lambda plan: [model[key] * scale for model in plan["models"]]
+def of_models(key: str, scale: float = 1) -> Callable[[Forecast], list[float]]:
+    return lambda forecast: [model[key] * scale for model in forecast["models"]]
 
 
-def of_pairs(key: str, gap: float) -> Callable[["Plan"], list[float]]:
-    return lambda plan: [pair[key] for pair in plan["pairs"] if abs(pair["true_difference"]) == gap]
+def of_pairs(key: str, gap: float) -> Callable[[Forecast], list[float]]:
+    return lambda f: [pair[key] for pair in f["pairs"] if abs(pair["true_difference"]) == gap]
+
+
+def rare(rate: float) -> bool:
+    return rate <= MOST_FALSE
 
 
 CHECKS = [
-    Check("Answers per study", lambda plan: [plan["mean_labels"]], "{:,.0f}"),
-    Check("Bias, points", of_models("bias", 100), "{:+.2f}", "under 1", lambda x: abs(x) < 1),
+    Check("Answers per study", lambda forecast: [forecast["mean_labels"]], "{:,.0f}"),
+    Check("Bias, points", of_models("bias", 100), "{:+.2f}", lambda x: abs(x) < 1),
     Check(
-        "Intervals that hold the truth",
-        of_models("coverage"),
-        target="93–98%",
-        holds=lambda x: 0.93 <= x <= 0.98,
+        "Intervals that hold the truth", of_models("coverage"), holds=lambda x: 0.93 <= x <= 0.98
     ),
     Check("Interval width, points", of_models("interval_width", 100), "{:.1f}"),
-    Check(
-        "Equal models called different",
-        of_pairs("called_different", 0),
-        target="at most 6%",
-        holds=lambda x: x <= 0.06,
-    ),
-    Check(
-        "The same, before Holm's correction",
-        of_pairs("called_different_uncorrected", 0),
-        target="at most 6%",
-        holds=lambda x: x <= 0.06,
-    ),
+    Check("Equal models called different", of_pairs("called_different", 0), holds=rare),
+    Check("The same, uncorrected", of_pairs("called_different_uncorrected", 0), holds=rare),
     Check("A 10-point gap detected", of_pairs("called_different", 0.1)),
+    Check("The same, by a single look", of_pairs("called_different_single_look", 0.1)),
     Check(
         "Every exposure within 24–26%",
-        lambda plan: [plan["balanced_exposure"]],
-        target="at least 95%",
+        lambda forecast: [forecast["balanced_exposure"]],
         holds=lambda x: x >= 0.95,
     ),
 ]
 
 
-def simulate(data: Path, repeats: int, seed: int) -> list["Plan"]:
+def watch(world: World, size: int, repeats: int, seed: int) -> list[float]:
+    """How often a look after every participant ever finds any model beating any other.
+
+    By a single look's test, without a planned size, and with `size` planned.
+    """
+    found = np.zeros((repeats, 3), bool)
+    for repeat in range(repeats):
+        played = play(world, size, np.random.default_rng([seed, size, repeat]))
+        counts = played.counts(world)
+        for done in range(1, size + 1):
+            tasks = slice(played.participant.searchsorted(done))
+            precisions = Precisions(played.participant[tasks], played.movie[tasks], counts[tasks])
+            differences = precisions.differences().values()
+            tests = [holm([difference.p for difference in differences])]
+            tests += [Look(done, share).adjusted(differences) for share in (None, done / size)]
+            found[repeat] |= [min(p_values, default=1) < ALPHA for p_values in tests]
+    return found.mean(axis=0).tolist()
+
+
+def load_real_lists(data: Path) -> Callable[[dict[str, float]], World]:
     import django
     from django.core.management import call_command
 
     django.setup()
-    from labelling.analysis.simulation.planning import plan_study
     from labelling.studies.creating import choose_builds
     from labelling.studies.simulating import make_setting
-    from models_catalog.progress import terminal_progress
 
     with redirect_stdout(sys.stderr):
         call_command("migrate", verbosity=0)
@@ -89,11 +107,46 @@ def simulate(data: Path, repeats: int, seed: int) -> list["Plan"]:
         call_command("import_metadata", str(data / "metadata.csv"))
         call_command("import_model", "tmdb", str(data / "tmdb-similar.csv"))
         call_command("build_models")
-    names = list(TRUTH)
-    world = make_setting(choose_builds(names), TRUTH).world
-    with terminal_progress() as progress:
-        options = {"repeats": repeats, "seed": seed, "progress": progress}
-        return [plan_study(world, names, participants=size, **options) for size in SIZES]
+    return lambda truth: make_setting(choose_builds(list(truth)), truth).world
+
+
+def cell(values: list[float], form: str, holds: Callable[[float], bool]) -> str:
+    return ", ".join(map(form.format, values)) + " (out of bounds)" * (not all(map(holds, values)))
+
+
+def tables(world_of: Callable[..., World], repeats: int, seed: int) -> Iterator[list[list[str]]]:
+    with ProcessPoolExecutor() as pool:
+
+        def forecast(truth: dict[str, float], size: int) -> Callable[[], Forecast]:
+            options = {"participants": size, "repeats": repeats, "seed": seed}
+            return pool.submit(forecast_study, world_of(truth), list(truth), **options).result
+
+        whole = [forecast(TRUTH, size) for size in SIZES]
+        close = {n: forecast({"cf-cosine": 0.6, "tfidf": 0.6 - gap}, n) for n, gap in GAPS.items()}
+        watched = {
+            f"{name} equal models, {size} participants": pool.submit(
+                watch, world_of(truth), size, repeats, seed
+            )
+            for name, truth in EQUAL.items()
+            for size in SIZES
+        }
+        yield [
+            ["", *(f"{size} participants" for size in SIZES)],
+            *([c.name, *(cell(c.measure(f()), c.form, c.holds) for f in whole)] for c in CHECKS),
+        ]
+        rows = [["Power, two models", "A single look", "The planned look", "Lost"]]
+        for size, result in close.items():
+            [pair] = result()["pairs"]
+            single, planned = pair["called_different_single_look"], pair["called_different"]
+            lost = cell([single - planned], "{:.1%}", lambda x: x <= MOST_POWER_LOST)
+            name = f"{GAPS[size] * 100:g} points apart, {size} participants"
+            rows.append([name, f"{single:.1%}", f"{planned:.1%}", lost])
+        yield rows
+        rows = [["False wins when watching", "A single look's test", "No size", "Size planned"]]
+        for name, future in watched.items():
+            naive, *rates = future.result()
+            rows.append([name, f"{naive:.1%}", *(cell([rate], "{:.1%}", rare) for rate in rates)])
+        yield rows
 
 
 def main() -> int:
@@ -101,24 +154,17 @@ def main() -> int:
     parser.add_argument("data", type=Path)
     parser.add_argument("--repeats", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
+    arguments, failed = parser.parse_args(), False
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SIMLAB_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="similarity_lab.settings")
         os.environ.pop("DATABASE_URL", None)
-        plans = simulate(arguments.data, arguments.repeats, arguments.seed)
-
-    print(f"Values per model are in the order {', '.join(TRUTH)}.\n")
-    print("| | Target |", " | ".join(f"{size} participants" for size in SIZES), "|")
-    print("|---|---|" + "---|" * len(SIZES))
-    missed = False
-    for check in CHECKS:
-        cells = []
-        for values in map(check.measure, plans):
-            met = all(map(check.holds, values))
-            missed |= not met
-            cells.append(", ".join(map(check.form.format, values)) + ("" if met else " (missed)"))
-        print(f"| {check.name} | {check.target} |", " | ".join(cells), "|")
-    return int(missed)
+        world_of = load_real_lists(arguments.data)
+        print(f"Values per model are in the order {', '.join(TRUTH)}.")
+        for header, *rows in tables(world_of, arguments.repeats, arguments.seed):
+            lines = [f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]]
+            print("", *lines, sep="\n", flush=True)
+            failed |= any("out of bounds" in line for line in lines)
+    return int(failed)
 
 
 if __name__ == "__main__":

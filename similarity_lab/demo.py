@@ -29,7 +29,9 @@ def set_up_demo(movielens: str | None, metadata: Path | None, progress: Progress
 
         build_models(progress=progress)
     if study is None:
-        study = create_study(DEMO, choose_builds(), status=Status.OPEN, listed=True)
+        study = create_study(
+            DEMO, choose_builds(), status=Status.OPEN, listed=True, screening=False
+        )
     elif notes:
         notes.append(f"Study {DEMO} keeps the models it began with. A new study gets the new ones.")
     if not (study.purged or Study.objects.filter(slug=SIMULATED).exists()):
@@ -82,10 +84,10 @@ def _enrich(progress: Progress) -> list[str]:
 
 
 def _describe(study: Study) -> list[str]:
-    names = [build.name for build in study.builds]
+    names = study.model_names
     notes = [f"Study {DEMO} compares {', '.join(names)}."]
     if not study.purged:
-        notes[0] += f" {coverage(study)}"
+        notes[0] += f" {coverage(study.pools)}"
     if Catalogue.require().is_sample:
         notes.append(
             "This is the bundled sample, with simulated ratings. For real data, and TMDb's model, "

@@ -25,7 +25,6 @@ MOVIELENS_BASE_URL = (
     os.getenv("MOVIELENS_BASE_URL") or "https://files.grouplens.org/datasets/movielens"
 )
 REDIS_URL = os.getenv("REDIS_URL", "")
-WAKE_WORKER = "similarity_lab.celery:wake_worker"
 
 PUBLIC_URL = os.getenv("SIMLAB_PUBLIC_URL", "").rstrip("/")
 # The server speaks plain HTTP, so an HTTPS address means that a proxy stands before it.

@@ -1,10 +1,12 @@
 """Small made-up catalogues, builds, studies and answers."""
 
+from datetime import timedelta
+
 import numpy as np
 from django.utils import timezone
 
-from labelling.models import Card, Participant, Status, Task
-from labelling.studies.creating import create_study, pool_for
+from labelling.models import Label, Participant, Status, Task
+from labelling.studies.creating import create_study
 from models_catalog.models import Catalogue, Movie
 from models_catalog.similarity.builds import save_build
 from models_catalog.similarity.lists import NO_MOVIE, TOP, Lists
@@ -48,22 +50,26 @@ def make_study(slug="pilot", models=("alpha", "beta", "gamma"), **settings):
     if not Catalogue.objects.exists():
         make_movies()
     builds = [make_random_build(name, seed) for seed, name in enumerate(models)]
-    return create_study(slug, builds, **{"status": Status.OPEN, **settings})
+    return create_study(slug, builds, **{"status": Status.OPEN, "screening": False, **settings})
 
 
-def make_answers(study, username, movie_id, answers, finished=True):
+def make_answers(study, username, movie_id, answers, finished=True, seconds=100):
     """Record `answers`, a mapping from candidate id to answer, as one task."""
-    participant, _ = Participant.objects.get_or_create(study=study, username=username)
-    pool, now = pool_for(study, movie_id), timezone.now()
+    pool, now = study.pools.of(movie_id), timezone.now()
+    participant, _ = Participant.objects.get_or_create(
+        study=study, username=username, defaults={"consented_at": now}
+    )
+    study.fix_plan()
     task = Task.objects.create(
         participant=participant,
         movie_id=movie_id,
         depth=pool.depth,
-        started_at=now,
-        finished_at=now if finished else None,
+        size=len(answers),
+        started_at=now - timedelta(seconds=seconds),
+        locked_at=now if finished else None,
     )
-    Card.objects.bulk_create(
-        Card(
+    Label.objects.bulk_create(
+        Label(
             task=task,
             position=position,
             candidate_id=candidate,

@@ -23,7 +23,7 @@ def real_study(bench: Bench) -> Path:
     def prepare(lab: Installation) -> None:
         _load(lab, data / "ml-latest-small", data / "metadata.csv")
         lab.run("import_model", "tmdb", data / "tmdb-similar.csv")
-        lab.run("create_study", SLUG)
+        lab.run("create_study", SLUG, "--screening", "off")
 
     return _prepared(bench, "real", prepare)
 
@@ -32,7 +32,7 @@ def synthetic_study(bench: Bench, ratings: int, movies: int) -> Path:
     def prepare(lab: Installation) -> None:
         folder = release(bench, ratings, movies)
         _load(lab, folder, folder / "metadata.csv")
-        lab.run("create_study", SLUG)
+        lab.run("create_study", SLUG, "--screening", "off")
 
     return _prepared(bench, f"synthetic-{ratings}-{movies}", prepare)
 
@@ -55,11 +55,12 @@ def initialise(lab: Installation) -> None:
 
 def reopen(lab: Installation) -> None:
     """Let clients into a simulated study, which no command does. Only its title stays marked."""
-    _shell(lab, "Study.objects.update(status='open', simulated=False)")
+    _shell(lab, "Study.objects.update(status='open', simulated=False, target_participants=None)")
+    _shell(lab, "Study.objects.update(concluded_at=None); Conclusion.objects.all().delete()")
 
 
 def _shell(lab: Installation, statement: str) -> None:
-    lab.run("shell", "-c", f"from labelling.models import Study; {statement}")
+    lab.run("shell", "-c", f"from labelling.models import Conclusion, Study; {statement}")
 
 
 def _load(lab: Installation, movielens: Path, metadata: Path) -> None:

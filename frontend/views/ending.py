@@ -51,7 +51,7 @@ def survey(request: HttpRequest, participant: Participant) -> HttpResponse:
         return redirect(study)
     form = SurveyForm(study, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        journey.mark(participant, "completed_at", survey=form.answers())
+        journey.complete(participant, form.answers())
         return redirect("done", study.slug)
     return render_for(request, participant, "survey", form=form)
 

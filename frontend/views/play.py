@@ -1,5 +1,7 @@
 """The game's pages, from the welcome to a task's recap."""
 
+from collections.abc import Callable
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -9,7 +11,7 @@ from labelling.access import sessions
 from labelling.errors import Conflict
 from labelling.models import Participant, Study, Task
 from labelling.play import journey, rewards
-from labelling.play.accounts import require_open
+from labelling.play.accounts import require_open, require_room
 from labelling.play.crowd import compare_with_crowd
 from labelling.play.recruiting import check_platform_id
 from labelling.play.shelves import shelves_of
@@ -41,8 +43,8 @@ def study_home(request: HttpRequest, study: Study) -> HttpResponse:
         "pick",
         standing=standing,
         may_complete=journey.may_complete(participant, standing),
-        not_open=_why_not_open(study),
-        unfinished=participant.tasks.filter(finished_at=None).select_related("movie"),
+        not_open=_refusal(require_open, study),
+        unfinished=participant.tasks.filter(locked_at=None).select_related("movie"),
         score=rewards.score_of(participant),
     )
 
@@ -53,7 +55,7 @@ def _welcome(
     try:
         platform_id = "" if invited else check_platform_id(study, platform_id)
         returning = platform_id and study.participants.filter(platform_id=platform_id).exists()
-        problem = "" if returning else _why_not_open(study)
+        problem = "" if returning else _refusal(require_room, study)
     except InputError as error:
         problem = str(error)
     context = {
@@ -65,9 +67,9 @@ def _welcome(
     return render(request, "frontend/play/welcome.html", context)
 
 
-def _why_not_open(study: Study) -> str:
+def _refusal(require: Callable[[Study], None], study: Study) -> str:
     try:
-        require_open(study)
+        require(study)
     except Conflict as error:
         return str(error)
     return ""
@@ -84,7 +86,7 @@ def practice(request: HttpRequest, participant: Participant) -> HttpResponse:
 @participant_page
 def task_page(request: HttpRequest, participant: Participant, movie_id: int) -> HttpResponse:
     """The board, which starts or resumes the task through the API; or its recap, once locked."""
-    task = participant.tasks.filter(movie__id=movie_id).exclude(finished_at=None).first()
+    task = participant.tasks.filter(movie__id=movie_id).exclude(locked_at=None).first()
     if task is None:
         return render_for(request, participant, "task", movie_id=movie_id)
     return _recap(request, participant, task)
@@ -95,10 +97,10 @@ def _recap(request: HttpRequest, participant: Participant, task: Task) -> HttpRe
     context: dict[str, object] = {"task": task, "over": journey.is_over(participant, standing)}
     if study.rewards:
         score = rewards.score_of(participant)
-        newest = participant.tasks.filter(complete=True).order_by("finished_at").last()
+        newest = participant.tasks.filter(finished=True).order_by("locked_at").last()
         context |= {
             "score": score,
-            "earned": rewards.points_for(task.answer_count, task.complete),
+            "earned": rewards.points_for(task.answer_count, task.finished),
             "new_title": score.new_title if task == newest else None,
             "goal": rewards.shared_goal(study),
         }

@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 
-from labelling.models import Card, Participant, Study
+from labelling.models import Participant, Study
 
 KEY = "participants"
 
@@ -47,11 +47,11 @@ def visible_username(request: HttpRequest, participant: Participant) -> str | No
     return participant.username if is_verified(request, participant) else None
 
 
-def sealed_cards(request: HttpRequest) -> QuerySet[Card] | None:
+def sealed_answers(request: HttpRequest) -> Q | None:
     """The answers that this session may neither see nor change, if there can be any."""
     sealed = Q()
     for entry in request.session.get(KEY, {}).values():
         if since := entry["unverified_since"]:
             earlier = Q(changed_at__lt=datetime.fromisoformat(since))
             sealed |= Q(task__participant_id=entry["id"]) & earlier
-    return Card.objects.filter(sealed).exclude(answer="") if sealed else None
+    return sealed & ~Q(answer="") if sealed else None

@@ -1,12 +1,20 @@
 """Which candidates a participant judges, and in what order. docs/method.md gives the reasons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
 from random import Random
+
+import numpy as np
+
+from labelling.analysis.stats.counts import Array
+from models_catalog.similarity.lists import Lists
 
 MIN_DEPTH = 5
 DECK_SIZE = 20
 PARTICIPANTS_PER_DECK = 3
+# The Random shelf draws from this many of the most rated movies.
+WELL_KNOWN = 200
 
 
 @dataclass(frozen=True)
@@ -15,6 +23,34 @@ class Pool:
 
     depth: int
     ranks: dict[int, bytes]
+
+    @property
+    def chance(self) -> float:
+        """Of each candidate being in a deck."""
+        return min(DECK_SIZE / len(self.ranks), 1)
+
+
+@dataclass(frozen=True)
+class Pools:
+    """What some models' lists offer, for a fixed set of movies or, without one, for all."""
+
+    lists: Mapping[str, Lists]
+    fixed_movies: Sequence[int] = ()
+
+    def of(self, movie: int) -> Pool:
+        """Empty for a movie that is not playable."""
+        if self.fixed_movies and movie not in self.fixed_movies:
+            return Pool(0, {})
+        return pool_lists([[id for id, _ in lists.of(movie)] for lists in self.lists.values()])
+
+    @cached_property
+    def playable(self) -> Array:
+        """The ascending ids of the movies for which every model has enough candidates."""
+        return reduce(np.intersect1d, map(self.covered_by, self.lists))
+
+    def covered_by(self, model: str) -> Array:
+        covered = self.lists[model].movie_ids[self.lists[model].lengths >= MIN_DEPTH]
+        return covered[np.isin(covered, self.fixed_movies)] if self.fixed_movies else covered
 
 
 def pool_lists(lists: Sequence[Sequence[int]]) -> Pool:

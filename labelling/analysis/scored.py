@@ -1,76 +1,73 @@
-"""The answers that count, tallied by task and by pair. Every figure in the report starts here."""
+"""Labels tallied by task and by pair."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from labelling.analysis.stats.counts import BLANK, Array, Pairs, tally_by_model, tally_pairs
-from labelling.labels.loading import Ledger, Tasks
-from labelling.models import Origin, Study
-
-
-class Person(NamedTuple):
-    id: int
-    username: str
-    origin: str
-    exclusion_reason: str
-    withdrawn_at: datetime | None
-    completed_at: datetime | None
+from labelling.analysis.plan import Plan
+from labelling.analysis.stats.counts import Array, Pairs, tally_by_model, tally_pairs
+from labelling.analysis.table import COUNTED, UNKNOWN, Labels, LabelTable, Tasks
 
 
 @dataclass(frozen=True)
 class PlayedTasks(Tasks):
-    """Tasks with at least one answer."""
+    """Tasks with at least one of the labels."""
 
     answers: Array
-    imported: Array
-    finished: Array  # whether a deck was dealt, and every card of it answered
-    last_answer: Array  # milliseconds since 1970, or 0 when unknown
+    last_answer: Array
     counts: Array  # (tasks, models, 3)
 
 
 @dataclass(frozen=True)
 class Scored:
-    people: dict[int, Person]
-    tasks: PlayedTasks
-    pairs: Pairs
-    excluded_answers: int
+    table: LabelTable
+    labels: Labels
 
+    @classmethod
+    def counted(cls, table: LabelTable) -> "Scored":
+        return cls(table, table.labels.take(table.labels.status == COUNTED))
 
-def load_people(study: Study) -> dict[int, Person]:
-    rows = study.participants.order_by("id").values_list(*Person._fields)
-    return {row[0]: Person(*row) for row in rows}
+    @cached_property
+    def deciding(self) -> "Scored":
+        """Those whose chance of being asked is known. Others favour whichever model fits them."""
+        known = self.labels.sampling != UNKNOWN
+        return self if known.all() else Scored(self.table, self.labels.take(known))
 
+    @cached_property
+    def tasks(self) -> PlayedTasks:
+        tasks, labels = self.table.tasks, self.labels
+        answers = np.bincount(labels.task, minlength=len(tasks))
+        all_here = answers == np.bincount(self.table.labels.task, minlength=len(tasks))
+        last_answer = np.zeros(len(tasks), np.int64)
+        np.maximum.at(last_answer, labels.task, labels.time)
+        return PlayedTasks(
+            **vars(tasks) | {"finished": tasks.finished & all_here},
+            answers=answers,
+            last_answer=last_answer,
+            counts=tally_by_model(labels.task, labels.answer, labels.ranks, len(tasks)),
+        ).take(answers > 0)
 
-def score(study: Study, ledger: Ledger) -> Scored:
-    """Leave out attention cards, and participants who withdrew or are excluded."""
-    people, tasks, cards = load_people(study), ledger.tasks, ledger.cards
-    present = [person for person in people.values() if not person.withdrawn_at]
-    counted = np.isin(tasks.participant, [p.id for p in present if not p.exclusion_reason])
-    excluded = np.isin(tasks.participant, [p.id for p in present if p.exclusion_reason])
-    imported = np.isin(tasks.participant, [p.id for p in present if p.origin == Origin.IMPORTED])
+    @cached_property
+    def pairs(self) -> Pairs:
+        labels = self.labels
+        movie = self.table.tasks.movie[labels.task]
+        return tally_pairs(movie, labels.candidate, labels.ranks, labels.answer)
 
-    judges_pair = cards.instructed == BLANK
-    answered = judges_pair & (cards.answer != BLANK)
-    waiting = np.bincount(cards.task[judges_pair & ~answered], minlength=len(tasks))
-    labels = cards.take(answered & counted[cards.task])
-    last_answer = np.zeros(len(tasks), np.int64)
-    np.maximum.at(last_answer, labels.task, labels.time)
-    played = PlayedTasks(
-        **vars(tasks),
-        answers=np.bincount(labels.task, minlength=len(tasks)),
-        imported=imported,
-        finished=(waiting == 0) & ~imported,
-        last_answer=last_answer,
-        counts=tally_by_model(labels.task, labels.answer, labels.ranks, len(tasks)),
-    )
-    # One order however the ledger grew, so that sums agree to the last digit.
-    order = tasks.id.argsort(kind="stable")
-    return Scored(
-        people=people,
-        tasks=played.take(order[played.answers[order] > 0]),
-        pairs=tally_pairs(tasks.movie[labels.task], labels.candidate, labels.ranks, labels.answer),
-        excluded_answers=int((answered & excluded[cards.task]).sum()),
-    )
+    @cached_property
+    def judges(self) -> Array:
+        """Their rows in the table."""
+        return np.unique(self.tasks.judge)
+
+    def done(self, plan: Plan, gone_before: int) -> int:
+        """How many of the judges have ended the study, met the quota or gone away.
+
+        Imported labels have no time, so their judges have long gone.
+        """
+        judges, tasks = self.table.judges, self.table.tasks
+        done = np.ones(len(judges), bool)
+        done[self.tasks.judge[self.tasks.last_answer > gone_before]] = False
+        done |= judges.completed > 0
+        if quota := plan["tasks"]:
+            done |= np.bincount(tasks.judge[tasks.finished], minlength=len(judges)) >= quota
+        return int(done[self.judges].sum())

@@ -13,11 +13,10 @@ from labelling.api.participant import ParticipantView
 from labelling.api.validation import validated
 from labelling.errors import Conflict
 from labelling.models import Card, Task
-from labelling.play.accounts import join, require_open
-from labelling.play.answers import CARDS_SHOWN, next_card, record_answer
-from labelling.play.journey import mark
+from labelling.play.accounts import consent, join
+from labelling.play.answers import CARDS_SHOWN, answered_cards, next_card, record_answer
 from labelling.play.shelves import played_movies, shelves_of
-from labelling.play.tasks import finish_task, start_task
+from labelling.play.tasks import lock_task, start_task
 from models_catalog.models import Movie
 
 MAX_ROW_ID = 2**63 - 1
@@ -35,8 +34,7 @@ class Participants(ParticipantView):
         known = sessions.current_participant(request, study)
         if known and (not study.id_parameter or platform_id in ("", known.platform_id)):
             if known.consented_at is None:
-                require_open(study)
-                mark(known, "consented_at")
+                consent(known)
             return Response(
                 {"username": sessions.visible_username(request, known), "password": None}
             )
@@ -83,14 +81,18 @@ class Tasks(ParticipantView):
         participant = self.participant()
         choice = validated(serializers.StartSerializer, request.data)
         task, created = start_task(participant, choice["movie"], choice["via"])
-        cards = task.cards.select_related("candidate").order_by("position")
-        if (sealed := sessions.sealed_cards(request)) is not None:
-            cards = cards.none() if task.finished_at else cards.exclude(id__in=sealed)
+        cards = answered_cards().filter(task=task).select_related("candidate").order_by("position")
+        if (sealed := sessions.sealed_answers(request)) is not None:
+            cards = (
+                cards.none()
+                if task.locked_at
+                else cards.exclude(id__in=cards.filter(sealed).values("id"))
+            )
         waiting = [card for card in cards if not card.answer]
         state = {
             "id": task.id,
             "movie": task.movie,
-            "finished": task.finished_at is not None,
+            "finished": task.locked_at is not None,
             "cards": waiting[:CARDS_SHOWN],
             "upcoming": waiting[CARDS_SHOWN:],
             "answered": [card for card in cards if card.answer],
@@ -107,7 +109,8 @@ class CardAnswer(ParticipantView):
         given = validated(serializers.AnswerSerializer, request.data)
         if id > MAX_ROW_ID:
             raise _missing(Card, id)
-        if (sealed := sessions.sealed_cards(request)) is not None and sealed.filter(id=id).exists():
+        sealed = sessions.sealed_answers(request)
+        if sealed is not None and answered_cards().filter(sealed, id=id).exists():
             raise Conflict("Changing an earlier answer needs your password.", "locked")
         try:
             record_answer(owners, id, given["answer"], given.get("revision"))
@@ -124,10 +127,11 @@ class Finish(ParticipantView):
     @extend_schema(request=None, responses=serializers.FinishedSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Lock a task, once all its answers are delivered. Safe to repeat."""
-        task = Task.objects.filter(id=id, participant_id__in=self.participant_ids()).first()
+        own = Task.objects.filter(participant_id__in=self.participant_ids())
+        task = own.filter(id=id).select_related("participant__study").first()
         if task is None:
             raise _missing(Task, id)
-        finish_task(task)
+        lock_task(task)
         return Response({"finished": True})
 
 

@@ -17,7 +17,7 @@ class ScoreboardView(StaffView):
     )
     def get(self, request: Request, slug: str) -> Response:
         """The same as `report --json`. A large study's may be up to five seconds old."""
-        from labelling.results.live import live_snapshot
+        from labelling.results.report import live_snapshot
 
         return Response(live_snapshot(self.study()).report, headers={"Cache-Control": "no-store"})
 

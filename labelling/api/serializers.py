@@ -89,7 +89,7 @@ class CardSerializer(serializers.Serializer):
     instruction = serializers.SerializerMethodField(help_text="Set on attention cards only.")
 
     @extend_schema_field(serializers.ChoiceField(Answer.choices, allow_null=True))
-    def get_answer(self, card: Card) -> str | None:
+    def get_answer(self, card: Any) -> str | None:
         return card.answer or None
 
     def get_instruction(self, card: Card) -> str | None:

@@ -4,18 +4,22 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from labelling.access.ownership import builds_for
+from labelling.analysis.report.quality import Quality, participant_quality
 from labelling.api.serializers import MAX_ID
 from labelling.api.staff import StaffView
 from labelling.api.validation import validated
+from labelling.labels.loading import load_labels
 from labelling.models import Status, Study
-from labelling.studies.changes import set_exclusion, set_status
-from labelling.studies.creating import MAX_MODELS, choose_builds, create_study
+from labelling.studies import exclusions
+from labelling.studies.creating import HISTORY, INTERNAL, MAX_MODELS, choose_builds, create_study
+from labelling.studies.life_cycle import set_status
 from labelling.studies.movie_set import checked_movie_set
 from models_catalog.models import Build
 
@@ -33,14 +37,14 @@ class StudySerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Study
-        exclude = ["id", "owner", "preview_of", "strata"]
-        read_only_fields = ["status", "simulated", "created_at"]
+        exclude = INTERNAL
+        read_only_fields = HISTORY
 
     def validate_fixed_movies(self, ids: list[int]) -> list[int]:
         return checked_movie_set(ids)
 
     def to_representation(self, study: Study) -> dict[str, Any]:
-        return super().to_representation(study) | {"models": [b.name for b in study.builds]}
+        return super().to_representation(study) | {"models": study.model_names}
 
 
 class BuildSerializer(serializers.ModelSerializer):
@@ -59,20 +63,16 @@ class ExclusionSerializer(serializers.Serializer):
     )
 
 
-class QualitySerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    username = serializers.CharField()
-    origin = serializers.CharField()
-    exclusion_reason = serializers.CharField()
-    tasks = serializers.IntegerField()
-    answers = serializers.IntegerField()
-    seconds_per_answer = serializers.FloatField(allow_null=True)
-    skip_rate = serializers.FloatField(allow_null=True)
-    longest_run = serializers.IntegerField()
-    agreement = serializers.FloatField(allow_null=True)
-    compared = serializers.IntegerField()
-    attention_passed = serializers.IntegerField()
-    attention_failed = serializers.IntegerField()
+class RulingSerializer(serializers.Serializer):
+    participants = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=MAX_ID),
+        max_length=exclusions.MAX_AT_ONCE,
+        help_text="Ids, as the quality measures give them.",
+    )
+    action = serializers.ChoiceField(
+        ["exclude", "admit"], help_text="Admitting also counts what the screening set aside."
+    )
+    reason = serializers.CharField(max_length=300, default="", help_text="Needed to exclude.")
 
 
 class Models(StaffView):
@@ -114,22 +114,36 @@ class StudyStatus(StaffView):
         return Response(StudySerializer(study).data)
 
 
-class Quality(StaffView):
-    @extend_schema(responses=QualitySerializer(many=True))
+class Qualities(StaffView):
+    @extend_schema(responses={200: resolve_type_hint(list[Quality])})
     def get(self, request: Request, slug: str) -> Response:
         """The quality measures of every participant who has not withdrawn."""
-        from labelling.results.quality import participant_quality
-
-        return Response(QualitySerializer(participant_quality(self.study()), many=True).data)
+        return Response(participant_quality(load_labels(self.study())))
 
 
 class Exclusion(StaffView):
     @extend_schema(request=ExclusionSerializer, responses=ExclusionSerializer)
     def put(self, request: Request, slug: str, id: int) -> Response:
         """Keep a participant out of the scores, or count them again."""
-        participant = get_object_or_404(self.study().participants, id=id)
+        study = self.study()
+        get_object_or_404(study.participants, id=id)
         given = validated(ExclusionSerializer, request.data)
-        set_exclusion(participant, given["reason"])
+        if given["reason"]:
+            exclusions.exclude(study, [id], given["reason"])
+        else:
+            exclusions.admit(study, [id], despite_screening=False)
+        return Response(given)
+
+
+class Rulings(StaffView):
+    @extend_schema(request=RulingSerializer, responses=RulingSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Exclude or admit many participants: all of them, or none."""
+        study, given = self.study(), validated(RulingSerializer, request.data)
+        if given["action"] == "exclude":
+            exclusions.exclude(study, given["participants"], given["reason"])
+        else:
+            exclusions.admit(study, given["participants"], despite_screening=True)
         return Response(given)
 
 
@@ -138,6 +152,7 @@ urlpatterns = [
     path("studies/", Studies.as_view()),
     path("studies/<slug:slug>/", OneStudy.as_view()),
     path("studies/<slug:slug>/status/", StudyStatus.as_view()),
-    path("studies/<slug:slug>/quality/", Quality.as_view()),
+    path("studies/<slug:slug>/quality/", Qualities.as_view()),
     path("studies/<slug:slug>/participants/<int:id>/exclusion/", Exclusion.as_view()),
+    path("studies/<slug:slug>/exclusions/", Rulings.as_view()),
 ]

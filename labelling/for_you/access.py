@@ -10,7 +10,7 @@ def tasks_under_way(participant: Participant) -> QuerySet[Task]:
     """The tasks whose answers can still change, and so could be swayed by a recommendation."""
     if participant.study.status == Status.CLOSED:
         return participant.tasks.none()
-    return participant.tasks.filter(finished_at=None)
+    return participant.tasks.filter(locked_at=None)
 
 
 def require_between_tasks(participant: Participant) -> None:

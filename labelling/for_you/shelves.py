@@ -5,7 +5,7 @@ from functools import lru_cache
 from uuid import UUID
 
 from labelling.errors import Conflict
-from labelling.models import Answer, Card, Participant
+from labelling.models import Answer, Label, Participant
 from labelling.play.shelves import played_movies
 from models_catalog.models import Catalogue, Movie
 from models_catalog.taste.recommending import Pick, recommend
@@ -36,9 +36,9 @@ def picks_for(
 
 
 def _played(participant: Participant) -> list[int]:
-    """The movies of their finished tasks, latest first, without those they skipped as unknown."""
-    cards = Card.objects.labels().filter(task__participant=participant).exclude(answer=Answer.SKIP)
-    judged = cards.order_by("-task_id", "-candidate__rating_count", "id")
+    """The movies of their tasks, latest first, without those they skipped as unknown."""
+    known = Label.objects.given().filter(task__participant=participant).exclude(answer=Answer.SKIP)
+    judged = known.order_by("-task_id", "-candidate__rating_count", "id")
     chosen = participant.tasks.order_by("-id").values_list("movie_id", flat=True)
     return list(dict.fromkeys([*chosen, *judged.values_list("candidate_id", flat=True)]))
 

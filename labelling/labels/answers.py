@@ -2,16 +2,15 @@
 
 import polars as pl
 
+from labelling.analysis.table import REASONS
 from labelling.models import Answer, Origin
+from labelling.models.participants import IMPORTED
 from models_catalog.models import Catalogue
 from models_catalog.tables import LINE, Column, Table
 
-# No account's username has a colon, so the two can never be confused.
-PREFIX = "imported:"
 MAX_REASON = 300
 PAIR = ["movie_id", "candidate_id"]
 KEY = ["participant", *PAIR]
-PARTICIPANT_HEADINGS = ("participant_id", "username", "user", "user_id", "annotator")
 FLAGS = ["excluded", "simulated", "sample_data"]
 # An export's tables have these.
 MARKS = [Column(name, required=False) for name in [*FLAGS, "exclusion_reason", "origin"]]
@@ -32,6 +31,7 @@ def understood(table: Table, catalogue: Catalogue) -> Table:
     """With `participant` and all MARKS, answers in one spelling, and the marks' full meaning.
 
     `simulated` and `excluded` are then true wherever any column says so, and never null.
+    Rows that their own study set aside, or took after its conclusion, are dropped.
     """
     optional = ["participant", *(column.name for column in MARKS)]
     absent = {name: pl.lit(None, pl.String) for name in optional if name not in table}
@@ -41,9 +41,10 @@ def understood(table: Table, catalogue: Catalogue) -> Table:
         pl.col("simulated")
         | (pl.col("origin") == Origin.SIMULATED.value)
         # The names give a simulation away even when the marking columns were dropped.
-        | pl.col("participant").str.contains(rf"^({PREFIX})*simulated-\d+$")
+        | pl.col("participant").str.contains(rf"^({IMPORTED})*simulated-\d+$")
     ).fill_null(False)
     reason = pl.col("exclusion_reason").str.head(MAX_REASON)
+    frame = frame.filter(~reason.is_in(list(REASONS.values())).fill_null(False))
     excluded = pl.col("excluded").fill_null(reason.is_not_null())
     why = pl.when(excluded).then(reason.fill_null("Excluded in the imported file"))
     table = Table(table.name, frame.with_columns(simulated, excluded, exclusion_reason=why))

@@ -3,13 +3,20 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from models_catalog.models import Movie
 from models_catalog.search import fold, parse_title
 from models_catalog.search.spellings import abbreviated
 
 INSTALMENT = re.compile(r"(.+?) (?:episode|part|chapter|vol) (\d+|i)(?: (.+))?")
+
+
+class Unmatched(TypedDict):
+    movie: str  # as the file names it
+    reason: str  # "unknown", "ambiguous" or "no year"
+    rows: int
+    candidates: list[str]  # movies of the catalogue that it may mean
 
 
 class Match(NamedTuple):
@@ -31,18 +38,17 @@ class _Entry(NamedTuple):
 
 
 class Matcher:
-    def __init__(self) -> None:
-        rows = Movie.objects.order_by("id").values_list(*_Entry._fields)
-        self._movies = [_Entry(*row) for row in rows]
-
     def by_id(self, id: int) -> Match:
         return _match(f"id {id}", self._index["id", id])
 
     def by_tmdb_id(self, id: int) -> Match:
         return _match(f"TMDb id {id}", self._index["tmdb_id", id])
 
-    def by_title(self, text: str, year: int | None = None) -> Match:
-        """Spelling aside, the title must be one of the movie's, and the year the same."""
+    def by_title(self, text: str, year: int | None = None, any_year: bool = False) -> Match:
+        """Spelling aside, the title must be one of the movie's, and the year the same.
+
+        With `any_year`, a title needs no year if only one movie has it.
+        """
         # Moved articles are known by their capitals, which a file may have lost.
         parsed = parse_title(text.title())
         name, year = f"{text} ({year})" if year else text, year or parsed.year
@@ -52,11 +58,15 @@ class Matcher:
             for index in self._titles
         )
         for namesakes in (full, short):
-            if same := [movie for movie in namesakes if year and movie.year == year]:
+            if same := [movie for movie in namesakes if (movie.year == year if year else any_year)]:
                 return _match(name, same)
         hints = [*full, *short, *(movie for movie in near if movie.year == year)]
         reason = "unknown" if year else "no year"
         return Match(name, None, reason, list(dict.fromkeys(map(str, hints))))
+
+    @cached_property
+    def _movies(self) -> list[_Entry]:
+        return [_Entry(*row) for row in Movie.objects.order_by("id").values_list(*_Entry._fields)]
 
     @cached_property
     def _index(self) -> dict[tuple[str, int | None], list[_Entry]]:

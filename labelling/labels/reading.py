@@ -1,95 +1,112 @@
-"""From a user's file to clean answers: one row for each participant and pair."""
+"""The one reader of label files, for importing, evaluating and training alike."""
 
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
-from django.db.models import QuerySet
 
-from labelling.labels.answers import (
-    KEY,
-    MARKS,
-    PAIR,
-    PARTICIPANT_HEADINGS,
-    PREFIX,
-    understood,
-    without_repeats,
-)
-from labelling.labels.summary import LeftOut
-from labelling.models import Origin, Participant, Study
+from labelling.labels.answers import MARKS, PAIR, understood, without_repeats
+from labelling.labels.matching import Match, Matcher, Unmatched
 from models_catalog.errors import InputError
-from models_catalog.models import Catalogue, Movie
+from models_catalog.models import Catalogue
 from models_catalog.progress import Progress
 from models_catalog.tables import Column, Kind, Table, read_table
 
-# Our own export of a million answers takes about 160 MB.
+# Our own export of a million answers takes about 190 MB.
 MAX_BYTES = 500 * 1024**2
-# Leaves room for the prefix, twice, in a username.
-MAX_NAME = 100
+PARTICIPANT_HEADINGS = ("participant_id", "username", "user", "user_id", "annotator")
+ANSWER_HEADINGS = ("majority", "label", "judgement", "judgment", "rating", "similar")
 COLUMNS = [
-    Column("participant", aliases=PARTICIPANT_HEADINGS),
-    Column("movie_id", Kind.ID),
-    Column("candidate_id", Kind.ID, ("similar_movie_id",)),
-    Column("answer", aliases=("label",), allow_empty=True),
+    Column("answer", Kind.TEXT, ANSWER_HEADINGS, allow_empty=True),
+    Column("movie_id", Kind.ID, ("movie_id_1", "id_1"), required=False),
+    Column("candidate_id", Kind.ID, ("movie_id_2", "id_2", "similar_movie_id"), required=False),
+    Column("tmdbId", Kind.ID, ("tmdb_id_1",), required=False),
+    Column("similarTmdbId", Kind.ID, ("tmdb_id_2", "candidate_tmdb_id"), required=False),
+    Column("title_1", Kind.TEXT, ("movie_title", "title"), required=False),
+    Column("year_1", Kind.INTEGER, ("movie_year", "year"), required=False),
+    Column("title_2", Kind.TEXT, ("candidate_title",), required=False),
+    Column("year_2", Kind.INTEGER, ("candidate_year",), required=False),
+    Column("models", required=False),
     *MARKS,
 ]
 
 
-def read_answers(
-    study: Study, path: Path | str, name: str | None, progress: Progress
-) -> tuple[pl.DataFrame, LeftOut]:
-    """Rows of `KEY`, `answer` and `exclusion_reason`, with `participant` as it is stored."""
+@dataclass(frozen=True)
+class LabelFile:
+    # Rows on two different movies of the catalogue, one for each participant and pair.
+    table: Table
+    simulated: bool
+    unmatched: list[Unmatched]
+    # How many rows were left out, by cause.
+    unmatched_rows: int
+    self_pairs: int
+    duplicates: int
+    # Marked by the study that exported them as set aside or late.
+    uncounted: int
+
+
+def read_label_file(
+    path: Path | str, progress: Progress, name: str | None, *, anonymous: bool
+) -> LabelFile:
+    """`name` is what errors call an upload. An `anonymous` file need not say who answered."""
+    who = Column("participant", aliases=PARTICIPANT_HEADINGS, required=not anonymous)
     catalogue = Catalogue.require()
-    table = read_table(path, COLUMNS, name=name, max_bytes=MAX_BYTES, progress=progress)
+    read = read_table(path, [who, *COLUMNS], name=name, max_bytes=MAX_BYTES, progress=progress)
     progress("Checking answers")
-    table.refuse(
-        pl.col("participant").str.len_chars() > MAX_NAME,
-        f"the participant's name is longer than {MAX_NAME} characters.",
-    )
-    table = understood(table, catalogue)
-    if study.simulated:
-        table.refuse(
-            ~pl.col("simulated"), f"the answer is not simulated, but the study {study} is."
-        )
-    else:
-        table.refuse(pl.col("simulated"), f"the answer is simulated, but {study} is a real study.")
-    answered = table.frame.drop_nulls("answer")
-
-    movies = pl.Series(list(Movie.objects.values_list("id", flat=True)), dtype=pl.Int32).implode()
-    known = answered.filter(pl.all_horizontal(pl.col(PAIR).is_in(movies)))
+    table = understood(read, catalogue)
+    matched, unmatched = _matched(table)
+    known = matched.drop_nulls(PAIR)
+    # A movie beside itself would be a free point for every model.
     pairs = known.filter(pl.col("movie_id") != pl.col("candidate_id"))
-    distinct = without_repeats(Table(table.name, pairs))
-    if distinct.is_empty():
-        raise InputError(
-            f"{table.name} has no answer on two different movies of the catalogue. "
-            "movie_id and candidate_id must be MovieLens ids."
-        )
-    rows = _from_elsewhere(distinct, study)
-    ids = pl.concat([answered["movie_id"], answered["candidate_id"]]).unique().sort()
-    return rows.select(*KEY, "answer", "exclusion_reason"), LeftOut(
-        unanswered=len(table.frame) - len(answered),
-        unknown=len(answered) - len(known),
+    rows = without_repeats(Table(table.name, pairs))
+    return LabelFile(
+        Table(table.name, rows),
+        simulated=table.frame["simulated"].any(),
+        unmatched=unmatched,
+        unmatched_rows=len(matched) - len(known),
         self_pairs=len(known) - len(pairs),
-        duplicates=len(pairs) - len(distinct),
-        own=len(distinct) - len(rows),
-        unknown_ids=ids.filter(~ids.is_in(movies)).to_list(),
+        duplicates=len(pairs) - len(rows),
+        uncounted=len(read.frame) - len(table.frame),
     )
 
 
-def _from_elsewhere(rows: pl.DataFrame, study: Study) -> pl.DataFrame:
-    """Drop what would count twice or undo a withdrawal, and give the rest their stored names."""
-    name = pl.col("participant")
-    accounts = study.participants.filter(origin=Origin.ACCOUNT)
-    own = pl.col("origin").eq_missing(Origin.ACCOUNT.value) & name.is_in(_usernames(accounts))
-    rows = rows.filter(~own)
-    # An exported name keeps its one prefix, unless that would merge two people in the file.
-    keeps = name.str.starts_with(PREFIX) & ~name.str.strip_prefix(PREFIX).is_in(
-        name.unique().implode()
+def _matched(table: Table) -> tuple[pl.DataFrame, list[Unmatched]]:
+    """The rows with `PAIR` as our ids, which are null where no movie matches."""
+    find, sides = _way_of_naming(table)
+    frame, misses, counts = table.frame, {}, Counter[str]()
+    for column, side in zip(PAIR, sides, strict=True):
+        table.refuse(pl.col(side[0]).is_null(), f"{side[0]} is empty.")
+        keys = [name for name in side if name in table]
+        distinct = frame.group_by(keys).len()
+        matches = [find(*key) for *key, _ in distinct.iter_rows()]
+        for match, rows in zip(matches, distinct["len"], strict=True):
+            if match.id is None:
+                misses[match.name] = match
+                counts[match.name] += rows
+        ids = distinct.select(*keys, found=pl.Series([m.id for m in matches], dtype=pl.Int32))
+        frame = frame.join(ids, on=keys, nulls_equal=True, maintain_order="left")
+        frame = frame.with_columns(pl.col("found").alias(column)).drop("found")
+    # Those that an edit of the file could match come first.
+    ordered = sorted(misses.values(), key=lambda miss: (not miss.candidates, miss.name))
+    return frame, [
+        Unmatched(movie=name, reason=reason, rows=counts[name], candidates=candidates)
+        for name, _, reason, candidates in ordered
+    ]
+
+
+def _way_of_naming(table: Table) -> tuple[Callable[..., Match], list[list[str]]]:
+    matcher = Matcher()
+    ways: list[tuple[Callable[..., Match], list[list[str]]]] = [
+        (matcher.by_id, [["movie_id"], ["candidate_id"]]),
+        (matcher.by_tmdb_id, [["tmdbId"], ["similarTmdbId"]]),
+        (matcher.by_title, [["title_1", "year_1"], ["title_2", "year_2"]]),
+    ]
+    for find, sides in ways:
+        if all(side[0] in table for side in sides):
+            return find, sides
+    raise InputError(
+        f"{table.name} needs the columns movie_id and candidate_id (MovieLens ids), "
+        "or tmdbId and similarTmdbId, or title_1, year_1, title_2 and year_2."
     )
-    rows = rows.with_columns(participant=pl.when(keeps).then(name).otherwise(PREFIX + name))
-    return rows.filter(~name.is_in(_usernames(study.participants.exclude(withdrawn_at=None))))
-
-
-def _usernames(participants: QuerySet[Participant]) -> pl.Series:
-    return pl.Series(
-        list(participants.values_list("username", flat=True)), dtype=pl.String
-    ).implode()

@@ -1,14 +1,12 @@
-"""Writing many answers all at once, without one long transaction.
+"""Writing many labels all at once, without one long transaction.
 
-The participants are written a little at a time into a hidden study. One short transaction then
-swaps them for their earlier versions, so until then a failure, or a kill, changes no result.
+They are written a little at a time under a batch that nobody sees. One short transaction then
+lands it, so until then a failure, or a kill, changes no result.
 """
 
-import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 import polars as pl
 from django.db import IntegrityError, connection, models, transaction
@@ -17,95 +15,114 @@ from django.utils import timezone
 
 from labelling.errors import Conflict
 from labelling.labels.columns import read_columns
-from labelling.models import Card, Origin, Participant, Study, Task
-from models_catalog.catalogue.bulk import upsert
+from labelling.labels.names import account_name
+from labelling.models import Batch, BatchState, Label, Origin, Participant, Study, Task
 from models_catalog.progress import Progress
 
-BATCH_ROWS = 5000
+ROWS_PER_TURN = 5000
 # SQLite keeps no queue: a waiting writer polls, ever more slowly, down to once in 0.1 s.
 LONGEST_PAUSE = 0.11
-ABANDONED_AFTER = timedelta(days=1)
-MAX_ANSWER_COUNT = 2**15 - 1
-KEYS: dict[type[models.Model], list[str]] = {
-    Participant: ["study_id", "username"],
-    Task: ["participant_id", "movie_id"],
-    Card: ["task_id", "candidate_id"],
-}
+TASK = ["participant_id", "movie_id"]
 
 
-def replace_participants(
-    study: Study, people: pl.DataFrame, answers: pl.DataFrame, progress: Progress
-) -> None:
-    """Give `people` exactly these `answers`. Those already in the study have an `old_id`."""
-    with _hidden_study() as incoming, _hidden_study() as outgoing:
-        _write(incoming, people, answers, progress)
-        try:
-            with transaction.atomic():
-                _move_out(people["old_id"].drop_nulls().to_list(), study, outgoing)
-                _carry_exclusions(outgoing, incoming)
-                incoming.participants.update(study=study)
-        except IntegrityError as error:
-            raise _changed_meanwhile(study) from error
+@contextmanager
+def staging(study: Study, uniform: bool) -> Iterator[Batch]:
+    """A batch that takes over from any earlier one, whether that is running or was killed."""
+    with study.locked():
+        study.batches.filter(state=BatchState.STAGING).update(state=BatchState.ABANDONED)
+        batch = Batch.objects.create(study=study, uniform=uniform)
+    try:
+        _discard_abandoned(study)
+        yield batch
+    except IntegrityError as error:
+        raise _changed(study, "participants") from error
+    finally:
+        _still_staging(batch).update(state=BatchState.ABANDONED)
+        _discard_abandoned(study)
 
 
-def _move_out(ids: list[int], study: Study, outgoing: Study) -> None:
-    for start in range(0, len(ids), BATCH_ROWS):
-        some = ids[start : start + BATCH_ROWS]
-        present = study.participants.filter(id__in=some, withdrawn_at=None)
-        if present.update(study=outgoing) < len(some):
-            raise _changed_meanwhile(study)
+def stage(batch: Batch, rows: pl.DataFrame, progress: Progress) -> None:
+    study = batch.study
+    people = study.participants.filter(origin=Origin.IMPORTED).values_list("username", "id")
+    names = rows.select(username=pl.col("participant").unique(maintain_order=True))
+    new = names.filter(~pl.col("username").is_in([name for name, _ in people.all()]))
+    _insert(Participant(study=study, origin=Origin.IMPORTED, batch=batch), new, batch, progress)
+    ids = pl.col("participant").replace_strict(dict(people.all())).cast(pl.Int64)
+    rows = rows.with_columns(pl.col("movie_id").cast(pl.Int64), participant_id=ids)
 
-
-def _carry_exclusions(outgoing: Study, incoming: Study) -> None:
-    excluded = outgoing.participants.exclude(exclusion_reason="")
-    reason = excluded.filter(username=models.OuterRef("username")).values("exclusion_reason")
-    successors = incoming.participants.filter(username__in=excluded.values("username"))
-    successors.update(exclusion_reason=models.Subquery(reason))
-
-
-def _changed_meanwhile(study: Study) -> Conflict:
-    return Conflict(
-        f"The imported participants of {study} changed during this import. Run it again.", "changed"
+    tasks = rows.unique(TASK, keep="first", maintain_order=True).select(*TASK, "depth")
+    new = tasks.join(_tasks(study), on=TASK, how="anti", maintain_order="left")
+    _insert(Task(batch=batch, locked_at=timezone.now()), new, batch, progress)
+    labels = rows.join(_tasks(study), on=TASK, maintain_order="left").sort(
+        "task_id", maintain_order=True
     )
-
-
-def _write(study: Study, people: pl.DataFrame, answers: pl.DataFrame, progress: Progress) -> None:
-    rows = people.select(pl.col("exclusion_reason").fill_null(""), username="participant")
-    _insert(Participant(study=study, origin=Origin.IMPORTED), rows, progress)
-    ids = dict(study.participants.values_list("username", "id"))
-    answers = answers.with_columns(participant_id=pl.col("participant").replace_strict(ids))
-
-    rows = answers.group_by(KEYS[Task], maintain_order=True).agg(
-        pl.first("depth"), answer_count=pl.len().clip(upper_bound=MAX_ANSWER_COUNT)
-    )
-    now = timezone.now()
-    _insert(Task(started_at=now, finished_at=now, complete=True), rows, progress)
-    tasks = read_columns(
-        Task.objects.filter(participant__study=study),
-        task_id=F("id"),
-        participant_id=F("participant"),
-        movie_id=F("movie"),
-    )
-    cards = answers.join(pl.DataFrame(tasks), on=KEYS[Task], maintain_order="left")
     position = pl.int_range(pl.len()).over("task_id")
-    cards = cards.select("task_id", "candidate_id", "ranks", "answer", position=position)
-    _insert(Card(), cards.sort("task_id", "position"), progress)
+    labels = labels.select("task_id", "candidate_id", "ranks", "answer", position=position)
+    _insert(Label(batch=batch), labels, batch, progress)
 
 
-def _insert(template: models.Model, rows: pl.DataFrame, progress: Progress) -> None:
-    """The columns that `rows` lacks are as in `template`."""
-    model = type(template)
+def land(batch: Batch, rows: pl.DataFrame, replaced: list[int]) -> None:
+    """Show the batch in place of the `replaced` labels, if nothing that it rests on has changed."""
+    read, names = batch.study, set(map(account_name, rows["participant"].unique()))
+    excluded = rows.filter("excluded").unique("participant", keep="first")
+    with read.locked() as study:
+        study.require_unconcluded()
+        if (study.builds, study.fixed_movies) != (read.builds, read.fixed_movies):
+            raise _changed(study, "models or movies")
+        withdrawn = Participant.objects.filter(origin=Origin.ACCOUNT, withdrawn_at__isnull=False)
+        if names.intersection(withdrawn.values_list("username", flat=True)):
+            raise _changed(study, "participants")
+        _require_staging(batch)
+        for start in range(0, len(replaced), ROWS_PER_TURN):
+            Label.objects.filter(id__in=replaced[start : start + ROWS_PER_TURN]).delete()
+        for name, reason in excluded.select("participant", "exclusion_reason").iter_rows():
+            counted = study.participants.filter(username=name, exclusion_reason="")
+            counted.update(exclusion_reason=reason)
+        if Label.objects.filter(batch=batch, task__participant__study=study).exists():
+            _still_staging(batch).update(state=BatchState.LANDED)
+            study.fix_plan()
+
+
+def _tasks(study: Study) -> pl.DataFrame:
+    tasks = Task.objects.filter(participant__study=study, participant__origin=Origin.IMPORTED)
+    columns = {"task_id": F("id"), "participant_id": F("participant"), "movie_id": F("movie")}
+    return pl.DataFrame(read_columns(tasks, **columns))
+
+
+def _still_staging(batch: Batch) -> models.QuerySet[Batch]:
+    return Batch.objects.filter(id=batch.id, state=BatchState.STAGING)
+
+
+def _require_staging(batch: Batch) -> None:
+    if not _still_staging(batch).select_for_update(no_key=True):
+        raise Conflict(
+            f"Another import into {batch.study} began meanwhile. Run it again.", "changed"
+        )
+
+
+def _changed(study: Study, what: str) -> Conflict:
+    return Conflict(f"The {what} of {study} changed during this import. Run it again.", "changed")
+
+
+def _insert(template: models.Model, rows: pl.DataFrame, batch: Batch, progress: Progress) -> None:
+    """The columns that `rows` lacks are as in `template`. The ORM would take ten times as long."""
+    about, quote = template._meta, connection.ops.quote_name
     shared = {
         field.attname: field.get_db_prep_save(getattr(template, field.attname), connection)
-        for field in model._meta.concrete_fields
+        for field in about.concrete_fields
         if not field.primary_key and field.attname not in rows.columns
     }
-    constants = tuple(shared.values())
-    for start in range(0, len(rows), BATCH_ROWS):
-        progress(f"Storing {model._meta.verbose_name_plural}", start, len(rows))
-        values = [row + constants for row in rows.slice(start, BATCH_ROWS).iter_rows()]
-        with _turn():
-            upsert(model, [*rows.columns, *shared], values, key=KEYS[model], update=KEYS[model])
+    columns, constants = [*rows.columns, *shared], tuple(shared.values())
+    statement = (
+        f"INSERT INTO {quote(about.db_table)} ({', '.join(map(quote, columns))}) "
+        f"VALUES ({', '.join(['%s'] * len(columns))})"
+    )
+    for start in range(0, len(rows), ROWS_PER_TURN):
+        progress(f"Storing {about.verbose_name_plural}", start, len(rows))
+        values = [row + constants for row in rows.slice(start, ROWS_PER_TURN).iter_rows()]
+        with _turn(), connection.cursor() as cursor:
+            _require_staging(batch)
+            cursor.executemany(statement, values)
 
 
 @contextmanager
@@ -117,30 +134,11 @@ def _turn() -> Iterator[None]:
     time.sleep(min(time.monotonic() - began, LONGEST_PAUSE))
 
 
-@contextmanager
-def _hidden_study() -> Iterator[Study]:
-    """A preview of itself: like any preview it is listed nowhere, and belongs to no other study."""
-    hidden = Study.objects.filter(preview_of=F("id"))
-    for abandoned in hidden.filter(created_at__lt=timezone.now() - ABANDONED_AFTER):
-        _discard(abandoned)
-    with transaction.atomic():
-        study = Study.objects.create(slug=f"import-{secrets.token_hex(8)}")
-        Study.objects.filter(id=study.id).update(preview_of=study)
-    try:
-        yield study
-    finally:
-        _discard(study)
-
-
-def _discard(study: Study) -> None:
-    for rows in (
-        Card.objects.filter(task__participant__study=study),
-        Task.objects.filter(participant__study=study),
-        study.participants.all(),
-    ):
-        ids = read_columns(rows, id=F("id"))["id"]
-        for start in range(0, len(ids), BATCH_ROWS):
-            with _turn():
-                batch = ids[start : start + BATCH_ROWS].tolist()
-                rows.model._default_manager.filter(id__in=batch).only("id").delete()
-    study.delete()
+def _discard_abandoned(study: Study) -> None:
+    for batch in study.batches.filter(state=BatchState.ABANDONED):
+        for model in (Label, Task, Participant):
+            ids = read_columns(model.objects.filter(batch=batch), id=F("id"))["id"].tolist()
+            for start in range(0, len(ids), ROWS_PER_TURN):
+                with _turn():
+                    model.objects.filter(id__in=ids[start : start + ROWS_PER_TURN]).delete()
+        batch.delete()

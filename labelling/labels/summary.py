@@ -1,36 +1,19 @@
 from dataclasses import dataclass
 
 from labelling.analysis.report.wording import counted
+from labelling.labels.reading import LabelFile
 
-
-@dataclass(frozen=True)
-class LeftOut:
-    """How many rows were not imported, by cause."""
-
-    unanswered: int
-    unknown: int
-    self_pairs: int
-    duplicates: int
-    # From this study's own export: its accounts' answers, and those of anyone who withdrew.
-    own: int
-    unknown_ids: list[int]
-
-    def lines(self) -> list[str]:
-        ids = ", ".join(map(str, self.unknown_ids[:3])) + "…" * (len(self.unknown_ids) > 3)
-        causes = {
-            "that have no answer": self.unanswered,
-            f"with an id outside the catalogue ({counted(len(self.unknown_ids), 'id')}: {ids})": (
-                self.unknown
-            ),
-            "that pair a movie with itself": self.self_pairs,
-            "that repeat another row": self.duplicates,
-            "that this study itself collected, or that were withdrawn from it": self.own,
-        }
-        return [f"Rows left out {cause}: {rows:,}." for cause, rows in causes.items() if rows]
+UNKNOWN_SAMPLING = (
+    "How their pairs were chosen is unknown, so they show in the counts and precisions but decide "
+    "nothing. If they were drawn uniformly from this study's pooled lists, import them again and "
+    "declare so."
+)
 
 
 @dataclass(frozen=True)
 class ImportSummary:
+    file: LabelFile
+    uniform: bool
     participants: int
     added: int
     changed: int
@@ -39,7 +22,9 @@ class ImportSummary:
     unproposed: int
     # Participants whom the file marks as excluded.
     excluded: int
-    left_out: LeftOut
+    # Rows left out: without an answer, and by this study's accounts or anyone who withdrew.
+    unanswered: int
+    own: int
 
     def __str__(self) -> str:
         lines = [
@@ -47,8 +32,20 @@ class ImportSummary:
             f"{self.changed:,} changed. {self.unchanged:,} already there. "
             f"The file has answers from {counted(self.participants, 'participant')}."
         ]
-        if self.unproposed:
-            lines.append(f"Answers kept on pairs that no model proposed: {self.unproposed:,}.")
-        if self.excluded:
-            lines.append(f"Participants excluded, as the file marks them: {self.excluded:,}.")
-        return "\n".join([*lines, *self.left_out.lines()])
+        if self.participants:
+            lines.append("Declared uniform, so they decide." if self.uniform else UNKNOWN_SAMPLING)
+        file, unmatched = self.file, [movie["movie"] for movie in self.file.unmatched]
+        examples = ", ".join(unmatched[:3]) + "…" * (len(unmatched) > 3)
+        counts = {
+            "Answers kept on pairs that no model proposed": self.unproposed,
+            "Participants excluded, as the file marks them": self.excluded,
+            "Rows left out that have no answer": self.unanswered,
+            f"Rows left out for {counted(len(unmatched), 'unmatched movie')} ({examples})": (
+                file.unmatched_rows
+            ),
+            "Rows left out that pair a movie with itself": file.self_pairs,
+            "Rows left out that repeat another row": file.duplicates,
+            "Rows left out that their own study set aside, or took after its end": file.uncounted,
+            "Rows left out that this study itself collected, or that were withdrawn": self.own,
+        }
+        return "\n".join([*lines, *(f"{what}: {n:,}." for what, n in counts.items() if n)])

@@ -28,8 +28,7 @@ def add_label_options(parser: ArgumentParser) -> None:
 
 
 def load_labels(file: Path | None, slug: str | None, progress: Progress) -> "Labels":
-    from labelling.results.evaluation.label_files import file_labels
-    from labelling.results.evaluation.labels import study_labels
+    from labelling.results.evaluation.labels import file_labels, study_labels
 
     if file:
         return file_labels(file, progress)

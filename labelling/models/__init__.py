@@ -1,17 +1,26 @@
 from labelling.models.access import Token
 from labelling.models.attempts import Attempts
+from labelling.models.batches import Batch, BatchState
 from labelling.models.benches import Bench
+from labelling.models.conclusions import Amendment, Change, Conclusion
+from labelling.models.labels import Label
 from labelling.models.participants import Origin, Participant
 from labelling.models.studies import Status, Strata, Study, StudyModel
 from labelling.models.tasks import Answer, Card, Deck, Task, Via
 from labelling.models.taste import MovieRating, WatchlistEntry
 
 __all__ = [
+    "Amendment",
     "Answer",
     "Attempts",
+    "Batch",
+    "BatchState",
     "Bench",
     "Card",
+    "Change",
+    "Conclusion",
     "Deck",
+    "Label",
     "MovieRating",
     "Origin",
     "Participant",

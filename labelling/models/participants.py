@@ -1,8 +1,15 @@
+from typing import Self, TypeVar
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from labelling.models.batches import Batch, landed
 from labelling.models.studies import Study
+
+# Begins an imported name. No account's username has a colon, so the two are never confused.
+IMPORTED = "imported:"
+Row = TypeVar("Row", bound="Participant")
 
 
 class Origin(models.TextChoices):
@@ -11,13 +18,27 @@ class Origin(models.TextChoices):
     SIMULATED = "simulated"
 
 
+class ParticipantQuerySet(models.QuerySet[Row]):
+    def present(self) -> Self:
+        return self.filter(landed(), withdrawn_at=None)
+
+    def joined(self) -> Self:
+        """Without the accounts that were handed out but never used."""
+        return self.present().exclude(origin=Origin.ACCOUNT, consented_at=None)
+
+    def copies_of(self, account: "Participant") -> Self:
+        """What imports of its exported answers have made of it, in any study."""
+        return self.filter(username__in=[IMPORTED * n + account.username for n in (1, 2)])
+
+
 class Participant(models.Model):
     """A pseudonym in one study. Withdrawal deletes its tasks and survey and keeps only this row."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
-    username = models.CharField(max_length=120)
+    username = models.CharField(max_length=120, db_index=True)
     password_hash = models.CharField(max_length=100, blank=True)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.ACCOUNT)
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, blank=True, db_index=False)
     # Identifies a person, so it is shown only on the payment list.
     platform_id = models.CharField(max_length=100, blank=True)
 
@@ -32,6 +53,10 @@ class Participant(models.Model):
     survey = models.JSONField(default=list, blank=True)
     # Not empty while the experimenter keeps this participant out of the scores.
     exclusion_reason = models.CharField(max_length=300, blank=True)
+    # Whether the experimenter counts them despite the screening.
+    admitted = models.BooleanField(default=False)
+
+    objects = ParticipantQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -1,15 +1,25 @@
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
 from functools import cached_property
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from labelling.analysis.dealing import Pools
+from labelling.analysis.plan import Plan
+from labelling.errors import Conflict
 from labelling.models import texts
 from models_catalog.errors import InputError
 from models_catalog.models import Build
+from models_catalog.similarity.builds import load_lists
+
+# Many leave without ending the study. After this long without an answer, they count as done.
+GONE_AFTER = timedelta(hours=1)
 
 
 class Status(models.TextChoices):
@@ -63,6 +73,11 @@ class Study(models.Model):
     status = models.CharField(max_length=8, choices=Status, default=Status.DRAFT)
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    # When the first person joined, or the first import landed.
+    plan_fixed_at = models.DateTimeField(null=True, blank=True)
+    concluded_at = models.DateTimeField(null=True, blank=True)
+    # When it last stopped being open, or was resumed.
+    switched_at = models.DateTimeField(null=True, blank=True)
     # Set on the throwaway copy in which an experimenter tries a study out.
     preview_of = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="previews"
@@ -81,11 +96,13 @@ class Study(models.Model):
     )
     survey_question = models.CharField(max_length=300, blank=True, default=texts.SURVEY_QUESTION)
 
-    # The preset size: the verdict is provisional until this many are done.
+    # The planned size: the study concludes when this many are done.
     target_participants = _optional_count()
     task_quota = _optional_count()
     minutes = _optional_count()
     answer_goal = _optional_count()
+    screening = models.BooleanField(default=True)
+    attention_limit = _optional_count()
 
     # The query parameter that carries a recruiting platform's id, and its completion URL or code.
     id_parameter = models.SlugField(blank=True, db_index=False)
@@ -115,12 +132,67 @@ class Study(models.Model):
         return [pin.build for pin in self.pins.select_related("build").order_by("position")]
 
     @property
+    def model_names(self) -> list[str]:
+        return [build.name for build in self.builds]
+
+    @property
+    def pools(self) -> Pools:
+        return pools_of(self.builds, self.fixed_movies)
+
+    @property
+    def plan(self) -> Plan:
+        playable = (
+            self.fixed_movies if self.purged or not self.fixed_movies else self.pools.playable
+        )
+        return {
+            "participants": self.target_participants,
+            "tasks": self.task_quota,
+            "movies": len(playable) or None,
+            "screening": self.screening,
+            "attention_limit": self.attention_limit,
+            "fixed_at": fixed.isoformat(timespec="seconds")
+            if (fixed := self.plan_fixed_at)
+            else None,
+        }
+
+    @property
+    def gone_before(self) -> int:
+        """In milliseconds. Only open time counts, or a pause could force the planned look."""
+        end = timezone.now()
+        if self.switched_at and self.status != Status.OPEN:
+            end = self.switched_at
+        elif self.switched_at and end - self.switched_at < GONE_AFTER:
+            return 0
+        return int((end - GONE_AFTER).timestamp() * 1000)
+
+    @contextmanager
+    def locked(self) -> Iterator["Study"]:
+        """A transaction with the study as it now stands. Answers and other changes wait for it."""
+        with transaction.atomic():
+            yield Study.objects.select_for_update(no_key=True).get(id=self.id)
+
+    def fix_plan(self) -> None:
+        Study.objects.filter(id=self.id, plan_fixed_at=None).update(plan_fixed_at=timezone.now())
+
+    def require_unconcluded(self) -> None:
+        if self.concluded_at or self.status == Status.CLOSED:
+            state = "closed" if self.status == Status.CLOSED else "full"
+            raise Conflict(
+                f"This study is {state} and its verdict is final. Start a new study for more.",
+                state,
+            )
+
+    @property
     def purged(self) -> bool:
         return any(build.purged_at for build in self.builds)
 
     @property
     def statements(self) -> list[str]:
         return [line.strip() for line in self.survey_statements.splitlines() if line.strip()]
+
+
+def pools_of(builds: Sequence[Build], fixed_movies: Sequence[int] = ()) -> Pools:
+    return Pools({build.name: load_lists(build) for build in builds}, fixed_movies)
 
 
 class StudyModel(models.Model):

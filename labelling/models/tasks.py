@@ -1,7 +1,7 @@
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
+from labelling.models.batches import Batch
 from labelling.models.participants import Participant
 from labelling.models.studies import Study
 from models_catalog.models import Movie
@@ -43,14 +43,17 @@ class Task(models.Model):
     via = models.CharField(max_length=8, choices=Via, blank=True)
     # The length to which every model's list was cut; 0 for a movie outside the study.
     depth = models.PositiveSmallIntegerField()
+    # How many pairs were dealt; 0 if it was imported.
+    size = models.PositiveSmallIntegerField(default=0)
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, blank=True, db_index=False)
     # The view its cards were shown in, fixed when the task starts.
     full_details = models.BooleanField(default=False)
     started_at = models.DateTimeField(default=timezone.now)
     # Set when the answers are locked, whether or not every card was answered.
-    finished_at = models.DateTimeField(null=True, blank=True)
+    locked_at = models.DateTimeField(null=True, blank=True)
     # Counted when it is locked, for quotas and rewards: the pairs answered, and whether all were.
     answer_count = models.PositiveSmallIntegerField(default=0)
-    complete = models.BooleanField(default=False)
+    finished = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -61,36 +64,30 @@ class Task(models.Model):
         return f"task {self.pk}"
 
 
-class CardQuerySet(models.QuerySet["Card"]):
-    def labels(self) -> "CardQuerySet":
-        """Answered cards that judge a pair, which attention cards do not."""
-        return self.exclude(answer="").filter(instructed_answer="")
+class Pair(models.Model):
+    """One candidate in one task, and how it came to be asked about."""
 
-
-class Card(models.Model):
-    """One candidate in one task, and its answer once there is one."""
-
-    task = models.ForeignKey(Task, models.CASCADE, related_name="cards", db_index=False)
+    task = models.ForeignKey(Task, models.CASCADE, db_index=False)
     position = models.PositiveIntegerField()
     candidate = models.ForeignKey(Movie, models.PROTECT, related_name="+", db_index=False)
-    # A byte for each of the study's builds: the pair's rank in its cut list, or 0 if absent.
+    # A byte for each of the study's builds, which its plan fixes: the rank in that cut list, or 0.
     ranks = models.BinaryField()
+    # Of being dealt for this movie, where that is on record.
+    chance = models.FloatField(null=True, blank=True)
     # Set on attention cards only: the answer that the card asks for.
     instructed_answer = models.CharField(max_length=11, choices=Answer, blank=True)
 
-    answer = models.CharField(max_length=11, choices=Answer, blank=True)
-    revision = models.BigIntegerField(default=0)
-    # When the answer was last given or undone; unknown for imported answers.
-    changed_at = models.DateTimeField(null=True, blank=True)
+    class Meta:
+        abstract = True
 
-    objects = CardQuerySet.as_manager()
+
+class Card(Pair):
+    """What was dealt. Its answer is a label."""
 
     class Meta:
+        default_related_name = "cards"
         constraints = [
-            models.UniqueConstraint(fields=["task", "candidate"], name="one_card_per_pair"),
-            models.CheckConstraint(
-                condition=Q(answer__in=["", *Answer.values]), name="known_answer"
-            ),
+            models.UniqueConstraint(fields=["task", "candidate"], name="one_card_per_pair")
         ]
 
     def __str__(self) -> str:

@@ -6,7 +6,9 @@ from django.utils import timezone
 from labelling.errors import Conflict
 from labelling.models import Participant, Status, Study
 from labelling.play.credentials import check_password, hash_password, new_password, new_username
+from labelling.play.journey import mark
 from labelling.play.recruiting import check_platform_id
+from labelling.studies.concluding import settle
 from models_catalog.errors import InputError
 
 MAX_BATCH = 5000
@@ -26,6 +28,22 @@ def require_open(study: Study) -> None:
         raise Conflict(NOT_OPEN[Status.CLOSED], "not_open")
 
 
+def require_room(study: Study) -> None:
+    """For a newcomer. Those who are under way may finish in a study that is full."""
+    require_open(study)
+    settle(study)
+    if study.concluded_at:
+        raise Conflict("This study is full. Thank you for your interest!", "full")
+
+
+def consent(participant: Participant) -> None:
+    """For an account that was handed out."""
+    require_room(participant.study)
+    with transaction.atomic():
+        participant.study.fix_plan()
+        mark(participant, "consented_at")
+
+
 def join(study: Study, platform_id: str = "") -> tuple[Participant, str | None]:
     """Record consent and return the participant, with a password only if the account is new."""
     platform_id = check_platform_id(study, platform_id)
@@ -34,14 +52,17 @@ def join(study: Study, platform_id: str = "") -> tuple[Participant, str | None]:
             if known.withdrawn_at:
                 raise Conflict("You withdrew from this study, so you cannot rejoin.", "withdrawn")
             return known, None
-        require_open(study)
+        require_room(study)
         participant, password = _new_account(study)
+        if Participant.objects.filter(username=participant.username).exists():
+            continue
         participant.platform_id, participant.consented_at = platform_id, timezone.now()
         try:
             with transaction.atomic():
+                study.fix_plan()
                 participant.save()
         except IntegrityError:
-            continue  # The username was taken, or a double click brought the same platform id.
+            continue  # A double click brought the same platform id.
         return participant, password
 
 
@@ -51,7 +72,8 @@ def create_accounts(study: Study, count: int) -> str:
         raise InputError(f"A batch holds between 1 and {MAX_BATCH:,} accounts, not {count:,}.")
     if study.simulated:
         raise InputError(f"{study} holds simulated answers, so people cannot join it.")
-    taken = set(study.participants.values_list("username", flat=True))
+    # In any study, since a username must tell whose copies a withdrawal reaches.
+    taken = set(Participant.objects.values_list("username", flat=True))
     batch: dict[str, tuple[Participant, str]] = {}
     while len(batch) < count:
         participant, password = _new_account(study)

@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from labelling.models import Answer, Card, Task
+from labelling.models import Answer, Label, Task
 
 
 @dataclass(frozen=True)
 class Comparison:
-    card: Card
+    label: Label
     similar: int
     not_similar: int
 
@@ -19,9 +19,9 @@ class Comparison:
 
 def compare_with_crowd(task: Task) -> list[Comparison]:
     """Empty until the task is locked, so that nobody can answer after seeing the crowd."""
-    if task.finished_at is None:
+    if task.locked_at is None:
         return []
-    others = Card.objects.labels().filter(
+    others = Label.objects.given().filter(
         task__movie_id=task.movie_id,
         task__participant__study_id=task.participant.study_id,
         task__participant__exclusion_reason="",
@@ -29,9 +29,9 @@ def compare_with_crowd(task: Task) -> list[Comparison]:
     votes = Counter(others.exclude(task=task).values_list("candidate_id", "answer"))
     return [
         Comparison(
-            card,
-            votes[card.candidate_id, Answer.SIMILAR],
-            votes[card.candidate_id, Answer.NOT_SIMILAR],
+            label,
+            votes[label.candidate_id, Answer.SIMILAR],
+            votes[label.candidate_id, Answer.NOT_SIMILAR],
         )
-        for card in task.cards.labels().select_related("candidate").order_by("position")
+        for label in task.labels.given().select_related("candidate").order_by("position")
     ]

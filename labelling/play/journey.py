@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from labelling.models import Participant, Status
 from labelling.play.shelves import shelves_of
+from labelling.studies.concluding import settle
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Standing:
     tasks_done: int
     # None without a time block. The block starts with the first task.
     time_left: timedelta | None
-    # The quota is met or the time block is over with at least one whole task done.
+    # The quota is met or the time block is over with at least one finished task done.
     fulfilled: bool
 
     @property
@@ -26,7 +28,7 @@ class Standing:
 def standing_of(participant: Participant) -> Standing:
     study = participant.study
     tasks = participant.tasks.aggregate(
-        done=Count("id", filter=Q(complete=True)), began=Min("started_at")
+        done=Count("id", filter=Q(finished=True)), began=Min("started_at")
     )
     time_left = None
     if study.minutes:
@@ -43,15 +45,20 @@ def is_over(participant: Participant, standing: Standing) -> bool:
     study = participant.study
     if standing.fulfilled or study.status == Status.CLOSED:
         return True
-    tasks = dict(participant.tasks.values_list("movie_id", "finished_at"))
+    tasks = dict(participant.tasks.values_list("movie_id", "locked_at"))
     return all(tasks.values()) and shelves_of(study).playable <= tasks.keys()
 
 
 def may_complete(participant: Participant, standing: Standing) -> bool:
-    """Without a quota or a time block, one whole task is enough."""
+    """Without a quota or a time block, one finished task is enough."""
     study = participant.study
     open_ended = not (study.task_quota or study.minutes)
     return (open_ended and standing.tasks_done > 0) or is_over(participant, standing)
+
+
+def complete(participant: Participant, survey: list[dict[str, Any]]) -> None:
+    mark(participant, "completed_at", survey=survey)
+    settle(participant.study)
 
 
 def mark(participant: Participant, moment: str, **values: object) -> None:

@@ -9,14 +9,15 @@ from django.db.models import F
 from django.utils import timezone
 
 from labelling.errors import Conflict
-from labelling.models import Card, Participant
+from labelling.models import Change, Label, Participant, Study
+from labelling.studies.concluding import amend, settle
 
 TITLE = {"movie_title": F("movie__title")}
 
 
 def personal_data(participant: Participant) -> dict[str, Any]:
     """What a participant gave us. Nothing in it tells how their cards were chosen."""
-    answers = Card.objects.filter(task__participant=participant).exclude(answer="")
+    answers = Label.objects.filter(task__participant=participant).exclude(answer="")
     return {
         "study": participant.study.slug,
         "username": participant.username,
@@ -47,12 +48,27 @@ def unless_withdrawn(participant: Participant) -> Iterator[None]:
         yield
 
 
-@transaction.atomic
 def withdraw(participant: Participant) -> None:
-    """Delete everything they gave. The row stays, so that they can be counted and paid."""
-    Participant.objects.filter(id=participant.id, withdrawn_at=None).update(
+    """Delete everything they gave, with its copies in other studies."""
+    people = Participant.objects.copies_of(participant) | Participant.objects.filter(
+        id=participant.id
+    )
+    studies = Study.objects.filter(id__in=people.values("study")).order_by("id")
+    for study in studies.all():
+        settle(study)
+    with transaction.atomic():
+        for study in studies.select_for_update(no_key=True):
+            leaving = list(people.filter(study=study, withdrawn_at=None))
+            for person in leaving:
+                _erase(person)
+            amend(study, Change.WITHDREW, len(leaving))
+
+
+def _erase(participant: Participant) -> None:
+    """The row stays, so that they can be counted and paid."""
+    Participant.objects.filter(id=participant.id).update(
         withdrawn_at=timezone.now(),
-        tasks_before_withdrawal=participant.tasks.filter(complete=True).count(),
+        tasks_before_withdrawal=participant.tasks.filter(finished=True).count(),
         password_hash="",
         survey=[],
         exclusion_reason="",

@@ -9,8 +9,8 @@ from django.utils import timezone
 from labelling.models import Origin, Participant, Study, Task
 
 POINTS_PER_CARD = 10
-POINTS_PER_COMPLETE_TASK = 50
-# Complete tasks needed for each title.
+POINTS_PER_FINISHED_TASK = 50
+# Finished tasks needed for each title.
 MILESTONES = {
     1: "Extra",
     3: "Stand-in",
@@ -22,8 +22,8 @@ MILESTONES = {
 }
 
 
-def points_for(cards: int, complete_tasks: int) -> int:
-    return cards * POINTS_PER_CARD + complete_tasks * POINTS_PER_COMPLETE_TASK
+def points_for(cards: int, finished_tasks: int) -> int:
+    return cards * POINTS_PER_CARD + finished_tasks * POINTS_PER_FINISHED_TASK
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,17 @@ class Score:
 
 
 def score_of(participant: Participant) -> Score:
-    tasks = list(participant.tasks.exclude(finished_at=None))
-    complete = [task.finished_at.date() for task in tasks if task.complete and task.finished_at]
+    tasks = list(participant.tasks.exclude(locked_at=None))
+    finished = [task.locked_at.date() for task in tasks if task.finished and task.locked_at]
     return Score(
-        points=points_for(sum(task.answer_count for task in tasks), len(complete)),
-        tasks=len(complete),
-        streak=streak(set(complete), timezone.now().date()),
+        points=points_for(sum(task.answer_count for task in tasks), len(finished)),
+        tasks=len(finished),
+        streak=streak(set(finished), timezone.now().date()),
     )
 
 
 def streak(days: set[date], today: date) -> int:
-    """Days in a row with a complete task. Today may still be to come."""
+    """Days in a row with a finished task. Today may still be to come."""
     last = today if today in days else today - timedelta(days=1)
     length = 0
     while last - timedelta(days=length) in days:
@@ -79,13 +79,15 @@ def leaderboard(study: Study) -> list[Place]:
     totals = (
         _played(study)
         .values_list("participant__username")
-        .annotate(answers=Sum("answer_count"), whole=Count("id", filter=Q(complete=True)))
+        .annotate(answers=Sum("answer_count"), done=Count("id", filter=Q(finished=True)))
     )
-    ordered = sorted((-points_for(cards, whole), name, whole) for name, cards, whole in totals)
+    ordered = sorted(
+        (-points_for(cards, finished), name, finished) for name, cards, finished in totals
+    )
     ranks: dict[int, int] = {}
     return [
-        Place(ranks.setdefault(points, rank), name, -points, whole)
-        for rank, (points, name, whole) in enumerate(ordered, start=1)
+        Place(ranks.setdefault(points, rank), name, -points, finished)
+        for rank, (points, name, finished) in enumerate(ordered, start=1)
     ]
 
 

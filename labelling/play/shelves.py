@@ -7,12 +7,11 @@ from itertools import islice
 
 import numpy as np
 
+from labelling.analysis.dealing import WELL_KNOWN
 from labelling.models import Participant, Study
-from labelling.studies.creating import playable_movies
 from models_catalog.models import Catalogue, Movie
 
 SHELF_SIZE = 12
-WELL_KNOWN = 200
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def played_movies(participant: Participant) -> set[int]:
 def _arrange(study: Study, until_these_change: tuple[object, ...]) -> Shelves:
     rows = Movie.objects.order_by("-rating_count", "id").values_list("id", "revenue")
     ids, revenues = np.array([(id, revenue or 0) for id, revenue in rows]).T
-    playable = np.isin(ids, playable_movies(study))
+    playable = np.isin(ids, study.pools.playable)
     by_ratings = ids[playable]
     return Shelves(
         playable=frozenset(by_ratings.tolist()),

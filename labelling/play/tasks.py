@@ -6,14 +6,21 @@ from django.db import transaction
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from labelling.analysis.dealing import PARTICIPANTS_PER_DECK, Pool, draw_deck, shuffled
+from labelling.analysis.dealing import (
+    DECK_SIZE,
+    PARTICIPANTS_PER_DECK,
+    WELL_KNOWN,
+    Pool,
+    draw_deck,
+    shuffled,
+)
 from labelling.errors import Conflict
 from labelling.models import Answer, Card, Deck, Participant, Study, Task
 from labelling.play.accounts import require_open
 from labelling.play.journey import standing_of
 from labelling.play.privacy import unless_withdrawn
-from labelling.play.shelves import WELL_KNOWN, shelves_of
-from labelling.studies.creating import pool_for
+from labelling.play.shelves import shelves_of
+from labelling.studies.concluding import settle
 from models_catalog.errors import InputError
 
 RANDOM = SystemRandom()
@@ -25,29 +32,31 @@ def start_task(participant: Participant, movie_id: int, via: str = "") -> tuple[
         return task, False
     study = participant.study
     _require_may_start(participant)
-    pool = pool_for(study, movie_id)
+    pool = study.pools.of(movie_id)
     if not pool.ranks:
         raise InputError(f"Movie {movie_id} is not part of this study. Please pick another.")
     check = _attention_card(study, movie_id, pool) if study.attention_cards else None
     with unless_withdrawn(participant):
         details = {"via": via, "depth": pool.depth, "full_details": study.full_details}
+        details["size"] = min(len(pool.ranks), DECK_SIZE)
         task, created = participant.tasks.get_or_create(movie_id=movie_id, defaults=details)
         if created:
             _deal(task, pool, _use_deck(study, movie_id, pool), check)
     return task, created
 
 
-def finish_task(task: Task) -> None:
-    """Lock the task's answers. Safe to repeat."""
+def lock_task(task: Task) -> None:
+    """Safe to repeat."""
+    row, answers = Task.objects.filter(id=task.id), task.labels.exclude(answer="")
     with transaction.atomic():
-        if Task.objects.filter(id=task.id, finished_at=None).update(finished_at=timezone.now()):
-            cards = task.cards.aggregate(
-                answered=Count("id", filter=~Q(answer="") & Q(instructed_answer="")),
-                open=Count("id", filter=Q(answer="")),
+        if row.filter(locked_at=None).update(locked_at=timezone.now()):
+            given = answers.aggregate(
+                cards=Count("id"), pairs=Count("id", filter=Q(instructed_answer=""))
             )
-            Task.objects.filter(id=task.id).update(
-                answer_count=cards["answered"], complete=not cards["open"]
-            )
+            row.update(answer_count=given["pairs"], finished=given["cards"] == task.cards.count())
+    study = task.participant.study
+    if study.target_participants and standing_of(task.participant).fulfilled:
+        settle(study)
 
 
 def _require_may_start(participant: Participant) -> None:
@@ -69,7 +78,8 @@ def _use_deck(study: Study, movie_id: int, pool: Pool) -> list[int]:
 
 
 def _deal(task: Task, pool: Pool, candidates: list[int], check: Card | None) -> None:
-    cards = [Card(candidate_id=id, ranks=pool.ranks[id]) for id in shuffled(candidates, RANDOM)]
+    order = shuffled(candidates, RANDOM)
+    cards = [Card(candidate_id=id, ranks=pool.ranks[id], chance=pool.chance) for id in order]
     if check:
         cards.insert(RANDOM.randint(0, len(cards)), check)
     for position, card in enumerate(cards):

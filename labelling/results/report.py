@@ -1,47 +1,72 @@
 """The report behind the `report` command, the scoreboard and the export."""
 
-from itertools import combinations
+import json
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any
 
-import numpy as np
-
-from labelling.analysis.report import activity
-from labelling.analysis.report.breakdowns import as_counts, breakdowns, timeline
+from labelling.analysis.report.building import build_report
 from labelling.analysis.report.overlap import list_overlap
-from labelling.analysis.report.pairs import foremost, name_pairs
-from labelling.analysis.report.shapes import (
-    Comparison,
-    ModelResult,
-    PaperTests,
-    Rates,
-    Report,
-    Unproposed,
-)
-from labelling.analysis.report.verdict import compare, verdict
-from labelling.analysis.scored import PlayedTasks, Scored, score
-from labelling.analysis.stats.agreement import agreement
-from labelling.analysis.stats.classical import benjamini_hochberg, equal_exposure, equal_precision
-from labelling.analysis.stats.clustered import Precisions
-from labelling.analysis.stats.counts import SKIP, Array, Pairs, ratio
-from labelling.labels.loading import load_ledger
-from labelling.models import Study
-from models_catalog.models import Catalogue
+from labelling.analysis.report.shapes import Context, MovieName, Overlap, Report
+from labelling.analysis.scored import Scored
+from labelling.analysis.stats.counts import Pairs
+from labelling.labels.loading import load_labels
+from labelling.labels.rows import is_large
+from labelling.labels.snapshot import read_snapshot
+from labelling.models import Conclusion, Study
+from labelling.studies.concluding import settle
+from labelling.studies.strata import load_strata
+from models_catalog.models import Catalogue, Movie
+
+# Scoring a large study at every poll would slow the answers.
+STALE_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    report: Report
+    pairs: Pairs
+
+    @property
+    def version(self) -> str:
+        """Equal for equal reports, in any process."""
+        return sha256(json.dumps(self.report).encode()).hexdigest()[:16]
 
 
 def study_report(study: Study) -> Report:
-    """The study's results as they stand, ready for JSON. It only reads."""
-    return build_report(study, score(study, load_ledger(study)))
+    """The study's results as they stand, ready for JSON."""
+    return _snapshot(study).report
 
 
-def build_report(study: Study, scored: Scored) -> Report:
-    tasks, pairs = scored.tasks, scored.pairs
-    names = [build.name for build in study.builds]
-    proposed = {name: pairs.take(pairs.ranks[:, model] > 0) for model, name in enumerate(names)}
-    precisions = Precisions(tasks.participant, tasks.movie, tasks.counts)
-    comparisons = compare(names, precisions)
-    models = _models(tasks, proposed, precisions, comparisons)
-    place = {model["name"]: number for number, model in enumerate(models)}
-    comparisons.sort(key=lambda pair: (place[pair["a"]], place[pair["b"]]))
-    participants, done = len(np.unique(tasks.participant)), activity.participants_done(scored)
+def live_snapshot(study: Study) -> Snapshot:
+    """For a large study, up to `STALE_SECONDS` old."""
+    if not is_large(study):
+        return _snapshot(study)
+    return _shared(study, study.status, study.concluded_at, time.monotonic() // STALE_SECONDS)
+
+
+@lru_cache(maxsize=4)
+def _shared(study: Study, *until_these_change: object) -> Snapshot:
+    return _snapshot(study)
+
+
+def _snapshot(study: Study) -> Snapshot:
+    settle(Study.objects.get(id=study.id))
+    with read_snapshot():
+        study = Study.objects.get(id=study.id)
+        scored, now = Scored.counted(load_labels(study)), int(time.time() * 1000)
+        return Snapshot(build_report(scored, context_of(study), movie_names, now), scored.pairs)
+
+
+def context_of(study: Study) -> Context:
+    assert study.strata_id is not None
+    genres, popularity = load_strata(study.strata_id)
+    stored = Conclusion.objects.filter(study=study)
+    amendments: Any = study.amendments.order_by("id").values_list("at", "kind", "participants")
+    files = (build.file for build in study.builds)
     return {
         "study": {
             "slug": study.slug,
@@ -51,89 +76,26 @@ def build_report(study: Study, scored: Scored) -> Report:
             "sample": Catalogue.require().is_sample,
             "target_participants": study.target_participants,
         },
-        "labels": int(tasks.answers.sum()),
-        "participants": participants,
-        "verdict": verdict(study, participants, done, models, comparisons),
-        "models": models,
-        "overall": _rates(pairs.counts.sum(axis=0)),
-        "comparisons": comparisons,
-        "agreement": agreement(pairs.counts),
-        "tests": _paper_tests(models),
-        "overlap": list_overlap(study),
-        "activity": activity.activity(scored),
-        "breakdowns": breakdowns(study, tasks, proposed),
-        "timeline": timeline(tasks, names),
-        "disputed": name_pairs(foremost(pairs, "disputed"), names),
-        "survey": activity.survey(study),
-        "playing": activity.playing(scored),
-        "excluded": activity.excluded(scored),
-        "withdrawn": sum(bool(person.withdrawn_at) for person in scored.people.values()),
-        "imported": activity.imported(scored),
-        "unproposed": _unproposed(pairs),
-    }
-
-
-def _models(
-    tasks: PlayedTasks,
-    proposed: dict[str, Pairs],
-    precisions: Precisions,
-    comparisons: list[Comparison],
-) -> list[ModelResult]:
-    finished = tasks.take(tasks.finished)
-    when_finished = Precisions(finished.participant, finished.movie, finished.counts)
-    counts, finished_counts = tasks.counts.sum(axis=0), finished.counts.sum(axis=0)
-    beaten = [pair["b"] for pair in comparisons if pair["outcome"] == "beats"]
-    models: list[ModelResult] = []
-    for model, (name, pairs) in enumerate(proposed.items()):
-        interval, agreed = precisions.interval(model), agreement(pairs.counts)
-        models.append(
-            {
-                "name": name,
-                "rank": 1 + beaten.count(name) if interval else None,
-                **_rates(counts[model]),
-                "precision_ci": interval,
-                "share": ratio(counts[model].sum(), counts.sum()),
-                "consensus": agreed["consensus"],
-                "alpha": agreed["alpha"],
-                "repeated_pairs": agreed["pairs"],
-                "pairs": len(pairs),
-                "movies": len(np.union1d(pairs.movie, pairs.candidate)),
-                "finished_tasks": {
-                    **as_counts(finished_counts[model]),
-                    "precision_ci": when_finished.interval(model),
-                },
-                "worst_misses": name_pairs(foremost(pairs, "worst"), list(proposed)),
-            }
-        )
-    return sorted(models, key=lambda model: (not model["judged"], -(model["precision"] or 0)))
-
-
-def _rates(counts: Array) -> Rates:
-    basic, total = as_counts(counts), int(counts.sum())
-    return {
-        **basic,
-        "total": total,
-        "judged": int(counts[:SKIP].sum()),
-        "fdr": ratio(basic["fp"], total),
-        "skip_rate": ratio(basic["skipped"], total),
-    }
-
-
-def _paper_tests(models: list[ModelResult]) -> PaperTests:
-    table = np.array([[model["tp"], model["fp"]] for model in models])
-    pairs = list(combinations(range(len(models)), 2))
-    tests = [equal_precision(table[list(pair)]) for pair in pairs]
-    adjusted = benjamini_hochberg([test["p"] for test in tests])
-    return {
-        "precision": equal_precision(table),
-        "exposure": equal_exposure(np.array([model["total"] for model in models])),
-        "pairwise": [
-            {"a": models[a]["name"], "b": models[b]["name"], **test, "p_adjusted": p}
-            for (a, b), test, p in zip(pairs, tests, adjusted, strict=True)
+        "plan": study.plan,
+        "gone_before": study.gone_before,
+        "conclusion": stored.values_list("figures", flat=True).first(),
+        "amendments": [
+            {"at": at.isoformat(timespec="seconds"), "kind": kind, "participants": count}
+            for at, kind, count in amendments
         ],
+        "withdrawn": study.participants.exclude(withdrawn_at=None).count(),
+        "overlap": None if study.purged else _overlap(study, *files, *study.fixed_movies),
+        "genres": genres,
+        "popularity": popularity,
+        "withheld_ranks": {},
     }
 
 
-def _unproposed(pairs: Pairs) -> Unproposed:
-    counts = pairs.counts[~pairs.ranks.any(axis=1)]
-    return {"pairs": len(counts), "labels": int(counts.sum()), **as_counts(counts.sum(axis=0))}
+def movie_names(ids: Iterable[int]) -> dict[int, MovieName]:
+    rows = Movie.objects.filter(id__in=set(ids)).values_list("id", "title", "year")
+    return {id: {"id": id, "title": title, "year": year} for id, title, year in rows}
+
+
+@lru_cache(maxsize=32)
+def _overlap(study: Study, *until_these_change: object) -> Overlap:
+    return list_overlap(study.pools)

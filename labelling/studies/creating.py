@@ -1,26 +1,25 @@
-"""Creating a study, and what its pinned builds make playable."""
+"""Creating a study, and saying how much of the catalogue it can play."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 
-import numpy as np
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.forms import model_to_dict
-from numpy.typing import NDArray
 
-from labelling.analysis.dealing import MIN_DEPTH, Pool, pool_lists
+from labelling.analysis.dealing import MIN_DEPTH, Pools
 from labelling.models import Study, StudyModel
 from labelling.studies.strata import record_strata
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
-from models_catalog.similarity.builds import PAPER_MODELS, load_lists, newest_build
+from models_catalog.similarity.builds import PAPER_MODELS, newest_build
 
 MAX_MODELS = 12
-NOT_SETTINGS = ["id", "slug", "owner", "status", "simulated", "created_at", "preview_of", "strata"]
+# What happened to a study, as opposed to what its experimenter chose.
+HISTORY = ["status", "simulated", "created_at", "plan_fixed_at", "concluded_at"]
+INTERNAL = ["id", "owner", "preview_of", "strata", "switched_at"]
 
 
 @dataclass(frozen=True)
@@ -61,14 +60,20 @@ def create_study(slug: str, builds: Sequence[Build], **settings: Any) -> Study:
     """Pin `builds` to a new study. `settings` are any of `Study`'s fields."""
     Catalogue.require()
     study = Study(slug=slug, **settings)
+    check_study(study)
+    study.save()
+    pin_builds(study, builds)
+    return study
+
+
+def check_study(study: Study) -> None:
     try:
         study.full_clean()
     except ValidationError as error:
         problems = (f"{field}: {' '.join(texts)}" for field, texts in error.message_dict.items())
-        raise InputError(f"Cannot create study {slug!r}. {' '.join(problems)}") from error
-    study.save()
-    pin_builds(study, builds)
-    return study
+        raise InputError(f"Cannot save study {study.slug!r}. {' '.join(problems)}") from error
+    if study.attention_limit and not study.attention_cards:
+        raise InputError("A limit on failed attention cards needs attention cards. Turn them on.")
 
 
 def pin_builds(study: Study, builds: Sequence[Build]) -> None:
@@ -84,8 +89,8 @@ def pin_builds(study: Study, builds: Sequence[Build]) -> None:
                 f"{build.name} learned from simulated answers, so no real study takes it."
             )
     study.builds = list(builds)
-    if not len(playable_movies(study)):
-        raise InputError(f"There would be nothing to play: {coverage(study)}")
+    if not len(study.pools.playable):
+        raise InputError(f"There would be nothing to play: {coverage(study.pools)}")
     study.strata_id = record_strata()
     study.save(update_fields=["strata"])
     study.pins.all().delete()
@@ -97,32 +102,12 @@ def pin_builds(study: Study, builds: Sequence[Build]) -> None:
 
 def settings_of(study: Study) -> dict[str, Any]:
     """What a follow-up study or a preview takes on, as arguments for `create_study`."""
-    return model_to_dict(study, exclude=NOT_SETTINGS)
+    return model_to_dict(study, exclude=["slug", *HISTORY, *INTERNAL])
 
 
-def pool_for(study: Study, movie_id: int) -> Pool:
-    """The movie's candidates in this study; empty when the movie is outside it."""
-    if study.fixed_movies and movie_id not in study.fixed_movies:
-        return Pool(0, {})
-    lists = (load_lists(build).of(movie_id) for build in study.builds)
-    return pool_lists([[candidate for candidate, _ in pairs] for pairs in lists])
-
-
-def playable_movies(study: Study) -> NDArray[np.int32]:
-    """The ascending ids of the movies for which every model has enough candidates."""
-    covered = [_covered(study, build) for build in study.builds]
-    return reduce(np.intersect1d, covered)
-
-
-def coverage(study: Study) -> Coverage:
+def coverage(pools: Pools) -> Coverage:
     return Coverage(
-        playable=len(playable_movies(study)),
-        movies=len(study.fixed_movies) or Movie.objects.count(),
-        by_model={build.name: len(_covered(study, build)) for build in study.builds},
+        playable=len(pools.playable),
+        movies=len(pools.fixed_movies) or Movie.objects.count(),
+        by_model={name: len(pools.covered_by(name)) for name in pools.lists},
     )
-
-
-def _covered(study: Study, build: Build) -> NDArray[np.int32]:
-    lists = load_lists(build)
-    covered = lists.movie_ids[lists.lengths >= MIN_DEPTH]
-    return covered[np.isin(covered, study.fixed_movies)] if study.fixed_movies else covered

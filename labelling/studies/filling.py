@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from labelling.analysis.simulation.play import Played, play
 from labelling.analysis.stats.counts import BLANK, Array
-from labelling.models import Answer, Card, Origin, Participant, Status, Study, Task
+from labelling.models import Answer, Label, Origin, Participant, Status, Study, Task
+from labelling.studies.concluding import settle
 from labelling.studies.creating import create_study
 from labelling.studies.simulating import (
     MOVIES,
@@ -26,7 +27,6 @@ SECONDS_PER_ANSWER = 6.5
 SECONDS_BETWEEN_TASKS = 20
 ARRIVALS = timedelta(hours=6)
 COMMENT = "Simulated comment: nobody wrote this."
-_ANSWERS = [*Answer.values, ""]
 
 
 def fill_simulated_study(
@@ -45,12 +45,16 @@ def fill_simulated_study(
     setting = make_setting(builds, precisions, tasks, movies)
     played = play(setting.world, participants, rng)
     started, answered = _times(played, rng)
-    title = "Simulated study"
-    study = create_study(slug, builds, title=title, simulated=True, status=Status.CLOSED)
+    study = create_study(slug, builds, title="Simulated study", simulated=True, screening=False)
     try:
         for person in range(participants):
             progress("Simulating participants", person, participants)
             _store(study, person, setting, played, started, answered, rng)
+        # Planned only now, so that nobody's look concludes it while it is half filled.
+        study.target_participants, study.status = participants, Status.CLOSED
+        study.plan_fixed_at = _moment(started.min())
+        study.save()
+        settle(study)
     except BaseException:
         study.delete()
         raise
@@ -93,7 +97,7 @@ def _store(
         completed_at=_moment(answered[bounds[-1] - 1] + 90),
         survey=_survey(study, rng),
     )
-    tasks, cards = [], []
+    tasks, labels = [], []
     for number, first, end in zip(numbers, bounds, bounds[1:], strict=False):
         movie, given = played.movie[number], played.answer[first:end] != BLANK
         shelf = rng.choice(len(SHELF_SHARES), p=setting.shelves[:, movie] / world.chances[movie])
@@ -103,27 +107,29 @@ def _store(
             via=list(SHELF_SHARES)[shelf],
             depth=world.pools[movie].depth,
             started_at=_moment(started[number]),
-            finished_at=_moment(answered[end - 1] + 1),
+            locked_at=_moment(answered[end - 1] + 1),
             answer_count=int(given.sum()),
-            complete=bool(given.all()),
+            size=len(given),
+            finished=bool(given.all()),
         )
         tasks.append(task)
-        cards += [
-            Card(
+        labels += [
+            Label(
                 task=task,
                 position=row - first,
                 candidate_id=int(world.candidate[played.pair[row]]),
                 ranks=world.ranks[played.pair[row]].tobytes(),
-                answer=_ANSWERS[played.answer[row]],
-                changed_at=_moment(answered[row]) if given[row - first] else None,
+                chance=world.pools[movie].chance,
+                answer=Answer.values[played.answer[row]],
+                changed_at=_moment(answered[row]),
             )
-            for row in range(first, end)
+            for row in first + np.flatnonzero(given)
         ]
     # The rows are made outside the transaction, which leaves other writers their turn.
     with transaction.atomic():
         participant.save()
         Task.objects.bulk_create(tasks)
-        Card.objects.bulk_create(cards)
+        Label.objects.bulk_create(labels)
 
 
 def _survey(study: Study, rng: np.random.Generator) -> list[dict[str, object]]:

@@ -9,9 +9,9 @@ from models_catalog.progress import Progress
 
 
 def upload_labels(
-    progress: Progress, user_id: int, slug: str, path: Path, file_name: str
+    progress: Progress, user_id: int, slug: str, path: Path, file_name: str, uniform: bool = False
 ) -> object:
     from labelling.labels.importing import import_labels
 
     study = Study.objects.managed_by(User.objects.get(id=user_id)).named(slug)
-    return import_labels(study, path, progress, file_name=file_name)
+    return import_labels(study, path, progress, file_name=file_name, uniform=uniform)

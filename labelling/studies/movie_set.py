@@ -2,9 +2,10 @@
 
 import re
 
+from labelling.labels.matching import Matcher
 from models_catalog.errors import InputError
 from models_catalog.models import Movie
-from models_catalog.search import MAX_SEARCH_LENGTH, fold, parse_title, search_movies
+from models_catalog.search import MAX_SEARCH_LENGTH, parse_title, search_movies
 
 MAX_MOVIES = 2000
 IDS = re.compile(r"\d{1,9}([,;\s]+\d{1,9})*[,;]?", re.ASCII)
@@ -22,13 +23,14 @@ def write_movie_set(ids: list[int]) -> str:
 def read_movie_set(text: str) -> list[int]:
     """Each line holds a title, with or without its year, or else MovieLens ids."""
     ids: list[int] = []
+    matcher = Matcher()
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if labelled := LABELLED.fullmatch(line):
             ids.append(int(labelled[1]))
         elif IDS.fullmatch(line):
             ids += map(int, re.findall(r"\d+", line))
         elif line:
-            ids.append(_titled(line[:MAX_SEARCH_LENGTH], number))
+            ids.append(_titled(matcher, line[:MAX_SEARCH_LENGTH], number))
         if len(ids) > MAX_MOVIES:
             break
     return checked_movie_set(ids)
@@ -42,17 +44,14 @@ def checked_movie_set(ids: list[int]) -> list[int]:
     return sorted(set(ids))
 
 
-def _titled(line: str, number: int) -> int:
-    title, year, _ = parse_title(line)
-    ids = search_movies(title, limit=30)
-    found = sorted(Movie.objects.filter(id__in=ids), key=lambda movie: ids.index(movie.id))
-    exact = [
-        movie
-        for movie in found
-        if fold(title) in map(fold, [movie.title, *movie.aliases]) and year in (None, movie.year)
-    ]
-    if len(exact) == 1:
-        return exact[0].id
-    problem = "fits several movies" if exact else "is not a title in the catalogue"
-    guesses = " or ".join(f"“{line_for(movie)}”" for movie in (exact or found)[:3])
+def _titled(matcher: Matcher, line: str, number: int) -> int:
+    match = matcher.by_title(line, any_year=True)
+    if match.id is not None:
+        return match.id
+    ids = search_movies(parse_title(line).title, limit=3)
+    found = Movie.objects.in_bulk(ids)
+    guesses = " or ".join(f"“{line_for(found[id])}”" for id in ids)
+    problem = (
+        "fits several movies" if match.reason == "ambiguous" else "is not a title in the catalogue"
+    )
     raise InputError(f"Line {number}: “{line}” {problem}.{guesses and f' Write {guesses}.'}")

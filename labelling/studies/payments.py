@@ -22,7 +22,7 @@ class Payment(NamedTuple):
 
 def payments(study: Study) -> Iterator[Payment]:
     people = study.participants.filter(origin=Origin.ACCOUNT).exclude(consented_at=None)
-    for p in people.annotate(done=Count("tasks", filter=Q(tasks__complete=True))).order_by("id"):
+    for p in people.annotate(done=Count("tasks", filter=Q(tasks__finished=True))).order_by("id"):
         times = p.consented_at, p.completed_at
         tasks = p.done + p.tasks_before_withdrawal
         yield Payment(p.platform_id, p.username, _status(p), tasks, *times, p.exclusion_reason)

@@ -5,7 +5,7 @@ import shutil
 from django.db.models import Q
 from django.utils import timezone
 
-from labelling.models import Card, Deck, Status, Study
+from labelling.models import Card, Deck, Label, Status, Study
 from models_catalog.catalogue.facts import TMDB_IMAGES, forget_facts, save_facts
 from models_catalog.jobs.uploads import discard_uploads
 from models_catalog.models import Build, Job, MovieFacts, Source
@@ -48,9 +48,12 @@ def _forget_dealing(study: Study) -> None:
     """Drop the decks, and who proposed each card that can no longer be answered."""
     Deck.objects.filter(study=study).delete()
     blank = bytes(len(study.builds))
-    locked = Q() if study.status == Status.CLOSED else Q(task__finished_at__isnull=False)
-    unanswered = Card.objects.filter(locked, task__participant__study=study, answer="")
-    ids = list(unanswered.values_list("id", flat=True))
+    locked = Q() if study.status == Status.CLOSED else Q(task__locked_at__isnull=False)
+    Label.objects.filter(locked, task__participant__study=study, answer="").update(ranks=blank)
+    # A label has its own copy.
+    ids = list(
+        Card.objects.filter(locked, task__participant__study=study).values_list("id", flat=True)
+    )
     for start in range(0, len(ids), CARDS_PER_WRITE):
         Card.objects.filter(id__in=ids[start : start + CARDS_PER_WRITE]).update(ranks=blank)
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from labelling.analysis.dealing import WELL_KNOWN
 from labelling.analysis.simulation.world import World, make_world
 from labelling.analysis.stats.counts import Array
-from labelling.models import Study, Via
-from labelling.play.shelves import WELL_KNOWN
-from labelling.studies.creating import coverage, playable_movies, pool_for
+from labelling.models import Via
+from labelling.models.studies import pools_of
+from labelling.studies.creating import coverage
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Movie
 
@@ -36,16 +37,15 @@ def make_setting(
     movies: int = MOVIES,
 ) -> Setting:
     """Participants pick among the `movies` most rated of the playable movies."""
-    study = Study()
-    study.builds = list(builds)
+    offer = pools_of(builds)
     targets = _targets([build.name for build in builds], precisions or {})
     rows = Movie.objects.order_by("-rating_count", "id").values_list(
         "id", "rating_count", "revenue"
     )
     ids, ratings, revenues = np.array([(id, n, revenue or 0) for id, n, revenue in rows]).T
-    chosen = np.flatnonzero(np.isin(ids, playable_movies(study)))[:movies]
+    chosen = np.flatnonzero(np.isin(ids, offer.playable))[:movies]
     if not len(chosen):
-        raise InputError(f"Cannot simulate these models: {coverage(study)}")
+        raise InputError(f"Cannot simulate these models: {coverage(offer)}")
 
     shelves = np.zeros((len(SHELF_SHARES), len(chosen)))
     popular, random, search = shelves
@@ -56,7 +56,7 @@ def make_setting(
 
     fame = np.log1p(ratings) / np.log1p(max(ratings.max(), 1))
     obscurity = dict(zip(ids.tolist(), (1 - fame).tolist(), strict=True))
-    pools = {id: pool_for(study, id) for id in ids[chosen].tolist()}
+    pools = {id: offer.of(id) for id in ids[chosen].tolist()}
     return Setting(make_world(pools, shelves.sum(axis=0), obscurity, targets, tasks), shelves)
 
 

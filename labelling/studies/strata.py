@@ -6,14 +6,12 @@ from uuid import UUID
 
 import numpy as np
 
-from labelling.analysis.stats.counts import Array
+from labelling.analysis.report.shapes import Groups
 from labelling.models import Strata
 from models_catalog.models import Catalogue, Movie
 
 # Each band holds the movies that fewer than this share of the catalogue outdo in ratings.
 POPULARITY_BANDS = {"Most rated 2%": 0.02, "Next 8%": 0.1, "Next 40%": 0.5, "Least rated half": 1}
-
-Groups = dict[str, Array]
 
 
 def record_strata() -> UUID:

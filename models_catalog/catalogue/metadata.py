@@ -10,12 +10,12 @@ import polars as pl
 
 from models_catalog.catalogue.facts import LINKS, UNKNOWN, WEB_SCHEMES, Facts, save_facts
 from models_catalog.catalogue.identity import Record, same_movie
-from models_catalog.catalogue.summary import counted, with_notes
 from models_catalog.errors import InputError
 from models_catalog.models import Catalogue, Movie, MovieFacts, Source
 from models_catalog.progress import Progress, silent
 from models_catalog.search import parse_title
 from models_catalog.tables import LINE, Column, Kind, Table, read_table
+from models_catalog.wording import counted, with_notes
 
 # Full metadata for ml-32m's 87,585 movies takes about 50 MB.
 MAX_METADATA_BYTES = 256 * 1024**2

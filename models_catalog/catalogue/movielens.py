@@ -10,11 +10,11 @@ from models_catalog.catalogue.download import RELEASES, download, release_named
 from models_catalog.catalogue.install import Installed, install_catalogue
 from models_catalog.catalogue.release_files import ReleaseFiles, files_in_folder, files_in_zip
 from models_catalog.catalogue.release_tables import read_movies, read_ratings
-from models_catalog.catalogue.summary import counted, with_notes
 from models_catalog.errors import InputError
 from models_catalog.models import Catalogue
 from models_catalog.progress import Progress, silent
 from models_catalog.storage import data_path
+from models_catalog.wording import counted, with_notes
 
 SCRATCH = "unpacking-"
 ABANDONED_AFTER_SECONDS = 3600

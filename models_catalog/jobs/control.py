@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from datetime import timedelta
-from pkgutil import resolve_name
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -87,5 +85,7 @@ def rescue_jobs() -> None:
 
 
 def _wake_worker() -> None:
-    # Looked up by name, so that only a process that starts a job imports Celery.
-    transaction.on_commit(resolve_name(settings.WAKE_WORKER), robust=True)
+    # Only a process that starts a job needs Celery.
+    from models_catalog.jobs.broker import wake_worker
+
+    transaction.on_commit(wake_worker, robust=True)

@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Max, Q
 from django.utils import timezone
 
-from models_catalog.catalogue.summary import counted
+from models_catalog.wording import counted
 
 
 class BuildQuerySet(models.QuerySet["Build"]):

@@ -7,7 +7,6 @@ from pathlib import Path
 import polars as pl
 from django.contrib.auth.models import User
 
-from models_catalog.catalogue.summary import counted
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Movie
 from models_catalog.progress import Progress, silent
@@ -15,6 +14,7 @@ from models_catalog.similarity.builds import TMDB_MODELS, catalogue_inputs, over
 from models_catalog.similarity.lists import TOP, Lists
 from models_catalog.similarity.registry import NAME, computed_models, is_learned
 from models_catalog.tables import Column, Kind, Table, read_table
+from models_catalog.wording import counted
 
 COLUMNS = [
     Column("movie_id", Kind.ID, required=False),

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from models_catalog.catalogue.summary import counted
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Source
 from models_catalog.progress import Progress, silent
@@ -11,6 +10,7 @@ from models_catalog.sources.fetching import Run, Tally
 from models_catalog.sources.omdb import Omdb
 from models_catalog.sources.tmdb import Tmdb
 from models_catalog.sources.tmdb_lists import freeze_lists, movies_by_tmdb_id
+from models_catalog.wording import counted
 
 
 @dataclass

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models_catalog.catalogue.summary import counted
 from models_catalog.models import Movie
 from models_catalog.taste.crowd import Crowd
 from models_catalog.taste.hybrid import Movies
+from models_catalog.wording import counted
 
 LEADS = 3
 # What fans or raters say is worth quoting only from this many of them, and if it is this good.

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from models_catalog.catalogue.summary import counted
 from models_catalog.taste.evaluation import (
     FOLDS,
     MIN_RATINGS,
@@ -15,6 +14,7 @@ from models_catalog.taste.evaluation import (
     mean_score,
 )
 from models_catalog.taste.registry import CLIQUES, MODELS
+from models_catalog.wording import counted
 
 Column = list[Score | None]
 

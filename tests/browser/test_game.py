@@ -2,7 +2,8 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from labelling.models import Card, Task
+from labelling.models import Label, Task
+from labelling.play.answers import answered_cards
 from models_catalog.models import Movie
 from tests.browser import game
 from tests.browser.conftest import PHONE, assert_accessible
@@ -24,7 +25,7 @@ def account(page, link):
 
 
 def stored():
-    return dict(Card.objects.labels().values_list("id", "answer"))
+    return dict(answered_cards().exclude(answer="").values_list("id", "answer"))
 
 
 def test_an_answer_replaces_its_card_in_place_and_reload_back_and_undo_keep_the_places(
@@ -89,8 +90,8 @@ def test_answers_given_offline_show_as_unsent_and_outlive_the_tab(page, link, ac
     later.context.set_offline(False)
     later.goto(link)
     game.wait_until_sent(later)
-    assert dict(Card.objects.values_list("candidate_id", "answer")) == answers
-    assert Task.objects.get().complete
+    assert dict(Label.objects.values_list("candidate_id", "answer")) == answers
+    assert Task.objects.get().finished
 
 
 def test_answers_wait_out_an_expired_session_and_go_only_to_their_owner(page, link, account):

@@ -23,6 +23,7 @@ def test_set_up_recruit_play_through_an_outage_finish_and_export(install, new_pa
     console.get_by_label("Tasks per participant").fill("1")
     console.get_by_label("Id parameter").fill("PROLIFIC_PID")
     console.get_by_label("Completion").fill(COMPLETION)
+    console.get_by_label("Screening").uncheck()
     console.get_by_role("button", name="Create the study").click()
     console.get_by_role("button", name="Open the study").click()
     link = console.get_by_label("Study link").input_value()

@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from labelling.studies.creating import pool_for
 from labelling.studies.filling import fill_simulated_study
 from tests.browser.conftest import DESKTOP, PHONE, assert_accessible, sign_in_staff
 from tests.factories import make_answers, make_study
@@ -24,7 +23,7 @@ def test_the_scoreboard_follows_answers_without_a_reload(page, live_server, stud
     open_scoreboard(page, live_server, "pilot")
     expect(page.get_by_role("heading", level=1)).to_have_text("No answers yet")
     page.evaluate("window.sameDocument = true")
-    candidate = next(iter(pool_for(study, 1).ranks))
+    candidate = next(iter(study.pools.of(1).ranks))
     alpha = page.locator("[data-model=alpha]")
 
     make_answers(study, "ann", 1, {candidate: "similar"})

@@ -1,6 +1,6 @@
 import pytest
 
-from labelling.models import Card
+from labelling.models import Label
 from labelling.studies.filling import fill_simulated_study
 from tests.factories import make_answers
 
@@ -32,7 +32,7 @@ def test_a_poll_gets_figures_only_when_they_have_changed(study, admin_client):
 
 def test_a_models_pages_hold_each_of_its_pairs_once(study, admin_client):
     fill_simulated_study("made-up", study.builds, participants=2, tasks=8)
-    rows = Card.objects.labels().values_list("task__movie", "candidate", "ranks")
+    rows = Label.objects.given().values_list("task__movie", "candidate", "ranks")
     url = "/console/studies/made-up/scoreboard/beta/"
     numbers = admin_client.get(url).context["page"].paginator.page_range
     pairs = [pair for n in numbers for pair in admin_client.get(url, {"page": n}).context["pairs"]]

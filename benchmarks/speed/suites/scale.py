@@ -2,7 +2,6 @@
 stale until a scoreboard that polls as the page does shows it. "Not slowing answers" and "flat
 memory" are both read as within a quarter."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from statistics import median
@@ -19,8 +18,6 @@ from benchmarks.speed.visitors import API, Admin, Participant, staleness
 from tests.installation import Installation
 
 ABOUT_THE_SAME = 1.25
-# Longer than the server keeps a scoreboard fresh without a viewer.
-IDLE_SECONDS = 65
 PLAYERS, PAUSE_SECONDS = 8, 0.15
 
 
@@ -90,7 +87,7 @@ def _scoreboard(bench: Bench, lab: Installation) -> list[Row]:
     rounds, seconds = bench.size((2, 12), (1, 3))
     alone, watched, first, served, stale = [], [], [], [], []
     for _ in range(rounds):
-        # A scoreboard is kept fresh for a while after it is closed, so each round starts anew.
+        # Each round starts a server that has not read the study yet.
         lab.serve()
         players, admin = [Participant(lab, seed) for seed in range(PLAYERS)], Admin(lab)
         play(players, 1)  # to warm up
@@ -101,11 +98,9 @@ def _scoreboard(bench: Bench, lab: Installation) -> list[Row]:
         stale += staleness(players, admin)
         served += admin.redraw_ms
         lab.kill()
-    after_idling = _view_after_idling(bench, lab)
     closed = "Ours, with it closed,"
     return [
         at_most(f"Scoreboard, {admin.shown[0][1]:,} answers, first view", median(first), "ms", 50),
-        at_most("Scoreboard, first view after it went idle", after_idling, "ms", 50),
         at_most(f"Scoreboard, median of {len(served)} redraws", median(served), "ms", 50),
         plain("Scoreboard, slowest redraw", max(served), "ms"),
         at_most("Scoreboard, stalest answer", max(stale), "s", 5),
@@ -121,16 +116,6 @@ def _scoreboard(bench: Bench, lab: Installation) -> list[Row]:
             for name, of in (("median", median), ("p95", p95))
         ),
     ]
-
-
-def _view_after_idling(bench: Bench, lab: Installation) -> float:
-    lab.serve("serve", "--workers", 1)
-    admin = Admin(lab)
-    admin.open_scoreboard()
-    time.sleep(bench.size(IDLE_SECONDS, 0))
-    admin.open_scoreboard()
-    lab.kill()
-    return admin.ms
 
 
 def _play_watched(players: list[Participant], admin: Admin, seconds: float) -> list[float]:

@@ -29,20 +29,15 @@ def evaluation(request: StaffRequest, study: Study | None = None) -> HttpRespons
             "stale": _stale_notes(request, result, study),
             "findings": text.findings(result, study),
             "follow_up": text.follow_up_models(result, study),
-            "bounds": text.bounds_grid(result),
-            "bounds_note": text.BOUNDS,
-            "precision_leads": text.precision_leads_grid(result),
-            "aucs": text.auc_grid(result),
-            "auc_note": text.AUC_SCOPE,
-            "auc_leads": text.auc_leads_grid(result),
+            **text.evaluation_listings(result),
             "model_notes": text.model_notes(result),
             "unmatched": map(text.describe_unmatched, result["unmatched"]),
         }
     if bench.learned:
         context |= {
             "training": text.training_summary(bench.learned),
-            "signals": text.signals_grid(bench.learned.inputs["training"]),
-            "fields": text.fields_grid(bench.learned.inputs["training"]),
+            "signals": text.signals_listing(bench.learned.inputs["training"]),
+            "fields": text.fields_listing(bench.learned.inputs["training"]),
         }
     return show(request, "evaluation", study=study, bench=bench, **context)
 

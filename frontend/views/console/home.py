@@ -1,19 +1,19 @@
 """The console's first page: the checklist and the studies."""
 
-from django.db.models import Count, Q
+from django.db.models import Count, OuterRef
 from django.http import HttpResponse
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, show, staff_page
-from labelling.models import Status, Study
+from labelling.models import Participant, Status, Study
 from models_catalog.models import Build, Catalogue, Movie
 
 
 @staff_page
 def home(request: StaffRequest) -> HttpResponse:
     studies = Study.objects.managed_by(request.user)
-    unused = Q(participants__origin="account", participants__consented_at=None)
-    joined = Count("participants", filter=~unused & Q(participants__withdrawn_at=None))
+    people = Participant.objects.joined().filter(study=OuterRef("id")).values("study")
+    joined = people.annotate(count=Count("id")).values("count")
     real = studies.filter(simulated=False)
     return show(
         request,

@@ -7,18 +7,23 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, show, staff_page, submitted
+from labelling.analysis.report.quality import participant_quality
+from labelling.analysis.report.wording import counted
+from labelling.labels.loading import load_labels
 from labelling.models import Study
-from labelling.studies.changes import set_exclusion
+from labelling.studies import exclusions
 from labelling.studies.payments import payments, payments_csv
+from models_catalog.errors import InputError
 
 PER_PAGE = 50
 # Each column's heading, and the sign that sorts the most suspect participants to the top.
 COLUMNS = {
     "tasks": ("Tasks", -1),
+    "tasks_set_aside": ("Set aside", -1),
     "answers": ("Answers", -1),
     "seconds_per_answer": ("Pace", 1),
     "skip_rate": ("Skips", -1),
@@ -30,9 +35,7 @@ COLUMNS = {
 
 @staff_page
 def participants(request: StaffRequest, study: Study) -> HttpResponse:
-    from labelling.results.quality import participant_quality
-
-    rows: list[Any] = participant_quality(study)
+    rows: list[Any] = participant_quality(load_labels(study))
     if (sort := request.GET.get("sort", "")) in COLUMNS:
         rows.sort(key=lambda row: (row[sort] is None, (row[sort] or 0) * COLUMNS[sort][1]))
     return show(
@@ -43,17 +46,25 @@ def participants(request: StaffRequest, study: Study) -> HttpResponse:
         columns=COLUMNS,
         sort=sort,
         excluded=sum(bool(row["exclusion_reason"]) for row in rows),
+        set_aside=[row["id"] for row in rows if row["tasks_set_aside"]],
     )
 
 
 @staff_page
 @action("participants")
-def exclude(request: StaffRequest, study: Study, id: int) -> HttpResponse:
-    participant = get_object_or_404(study.participants, id=id)
-    including = "include" in request.POST
-    asked = {} if including else submitted(request, reason=forms.CharField(max_length=300))
-    set_exclusion(participant, asked.get("reason", ""))
-    messages.success(request, f"{participant} {'counts again' if including else 'is excluded'}.")
+def rule(request: StaffRequest, study: Study) -> HttpResponse:
+    """Exclude or admit the chosen participants. One value may hold many ids."""
+    texts = " ".join(request.POST.getlist("chosen")).split()
+    ids = {int(text[:18]) for text in texts if text.isdecimal()}
+    if not ids:
+        raise InputError("Tick at least one participant.")
+    if "exclude" in request.POST:
+        reason = submitted(request, reason=forms.CharField(max_length=300))["reason"]
+        exclusions.exclude(study, ids, reason)
+    else:
+        exclusions.admit(study, ids, despite_screening="admit" in request.POST)
+    done = "Excluded" if "exclude" in request.POST else "Admitted"
+    messages.success(request, f"{done} {counted(len(ids), 'participant')}.")
     return redirect(f"{request.page}?{urlencode(request.GET.dict())}")
 
 
@@ -77,7 +88,7 @@ def payment_file(request: StaffRequest, study: Study) -> HttpResponse:
 
 urlpatterns = [
     path("studies/<slug:slug>/participants/", participants, name="participants"),
-    path("studies/<slug:slug>/participants/<int:id>/exclusion/", exclude, name="exclude"),
+    path("studies/<slug:slug>/participants/exclusions/", rule, name="exclusions"),
     path("studies/<slug:slug>/payments/", payment_list, name="payments"),
     path("studies/<slug:slug>/payments.csv", payment_file, name="payments-csv"),
 ]

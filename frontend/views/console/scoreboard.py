@@ -13,6 +13,8 @@ from frontend import scoreboard_charts as charts
 from frontend.views.console.access import staff_page
 from frontend.views.console.study import study_link
 from labelling.analysis.report import wording
+from labelling.analysis.report.details import further_listings
+from labelling.analysis.report.listings import main_listings
 from labelling.analysis.report.pairs import ORDERS, merit, name_pairs
 from labelling.analysis.report.shapes import JudgedPair, Report
 from labelling.models import Study
@@ -25,25 +27,27 @@ PAIRS_PER_PAGE = 48
 @staff_page
 def scoreboard(request: HttpRequest, study: Study) -> HttpResponse:
     """With `?since=VERSION`, only the figures, and nothing if they are still the same."""
-    from labelling.results.live import live_snapshot
+    from labelling.results.report import live_snapshot
 
     snapshot, since = live_snapshot(study), request.GET.get("since")
-    if since == snapshot.version:
+    version = snapshot.version
+    if since == version:
         return HttpResponse(status=204)
     template = "page" if since is None else "board"
-    context = {"study": study, "link": study_link(request, study), "version": snapshot.version}
+    context = {"study": study, "link": study_link(request, study), "version": version}
     context |= _board(study, snapshot.report)
     return render(request, f"frontend/scoreboard/{template}.html", context)
 
 
 def _board(study: Study, report: Report) -> dict[str, Any]:
     colours = {build.name: number for number, build in enumerate(study.builds)}
-    models = report["models"]
+    models = sorted(report["models"], key=lambda model: model["rank"] or len(colours) + 1)
     names = [model["name"] for model in models]
     return {
         "report": report,
         "notes": wording.notes(report),
-        "provisional": wording.PROVISIONAL,
+        "finality": wording.finality(report),
+        "tables": main_listings(report) | further_listings(report),
         "models": [
             {
                 **model,
@@ -67,9 +71,9 @@ def _board(study: Study, report: Report) -> dict[str, Any]:
 @require_safe
 @staff_page
 def model_pairs(request: HttpRequest, study: Study, model: str) -> HttpResponse:
-    from labelling.results.live import live_snapshot
+    from labelling.results.report import live_snapshot, movie_names
 
-    names, order = [build.name for build in study.builds], request.GET.get("order", "worst")
+    names, order = study.model_names, request.GET.get("order", "worst")
     if model not in names or order not in ORDERS:
         raise Http404
     pairs = live_snapshot(study).pairs
@@ -82,7 +86,7 @@ def model_pairs(request: HttpRequest, study: Study, model: str) -> HttpResponse:
         "order": order,
         "orders": ORDERS,
         "page": page,
-        "pairs": _with_posters(name_pairs(pairs.take(rows), names)),
+        "pairs": _with_posters(name_pairs(pairs.take(rows), names, movie_names)),
     }
     return render(request, "frontend/scoreboard/pairs.html", context)
 

@@ -8,11 +8,13 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
+from labelling.analysis.report.verdict import why_hopeless
 from labelling.models import Status, Study
 from labelling.play.accounts import MAX_BATCH, create_accounts
-from labelling.studies.changes import delete_study, is_frozen, set_status
+from labelling.studies.concluding import settle
 from labelling.studies.creating import coverage
 from labelling.studies.jobs import upload_labels
+from labelling.studies.life_cycle import delete_study, set_status
 from labelling.studies.preview import create_preview
 
 
@@ -29,14 +31,15 @@ def study_link(request: HttpRequest, study: Study) -> str:
 
 @staff_page
 def overview(request: StaffRequest, study: Study) -> HttpResponse:
+    settle(study)
     return show(
         request,
         "study",
         study=study,
         link=study_link(request, study),
         is_public=bool(settings.PUBLIC_URL),
-        coverage=None if study.purged else coverage(study),
-        frozen=is_frozen(study),
+        coverage=None if study.purged else coverage(study.pools),
+        warnings=why_hopeless(study.plan),
         max_batch=MAX_BATCH,
     )
 
@@ -65,8 +68,13 @@ def accounts(request: StaffRequest, study: Study) -> HttpResponse:
 @staff_page
 @action("console-study")
 def labels(request: StaffRequest, study: Study) -> None:
-    file = submitted(request, file=forms.FileField())["file"]
-    arguments = {"upload": file, "user_id": request.user.id, "slug": study.slug}
+    given = submitted(request, file=forms.FileField(), uniform=forms.BooleanField(required=False))
+    arguments = {
+        "upload": given["file"],
+        "uniform": given["uniform"],
+        "user_id": request.user.id,
+        "slug": study.slug,
+    }
     launch(request, upload_labels, "Import labels", lock=f"study {study.id}", **arguments)
 
 

@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 
 from labelling.access.ownership import builds_for
 from labelling.models import Study
-from labelling.studies.changes import is_frozen
 from labelling.studies.movie_set import read_movie_set, write_movie_set
+from labelling.studies.plan import PLAN
 from models_catalog.errors import InputError
 
 # Each of the study's own fields, with its label and its help.
@@ -23,15 +23,14 @@ WORDING = {
     "minutes": ("Time block in minutes", "With a quota too, whichever ends first counts."),
     "target_participants": (
         "Planned participants",
-        "The verdict is provisional until that many are done. Settle it beforehand.",
+        "The verdict is final when that many are done. A size set beforehand finds smaller gaps.",
     ),
     "answer_goal": ("Shared goal in answers", "Everyone sees the progress towards it."),
     "id_parameter": ("Id parameter", "PROLIFIC_PID for Prolific, survey_code for SONA."),
     "completion": ("Completion URL or code", "In a URL, {id} or SONA's XXXX becomes their id."),
-    "consent_text": (
-        "Consent text",
-        "Participants agree to this first, so it is fixed once one has.",
-    ),
+    "consent_text": ("Consent text", "Participants agree to this first."),
+    "screening": ("Screening", "Tasks done faster than anyone can read are set aside."),
+    "attention_limit": ("Attention limit", "Whoever fails this many attention cards is set aside."),
     "survey_statements": ("Survey statements", "One a line, each rated on five points."),
     "survey_question": ("Free-text question", "Leave both survey fields empty for no survey."),
     "listed": ("List on the home page", "Anyone who finds the site can then join."),
@@ -68,8 +67,11 @@ class StudyForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         study = self.instance
         pinned = study.builds if study.pk else []
-        self.frozen = bool(study.pk) and is_frozen(study)
-        offered = [] if self.frozen else builds_for(user)
+        self.frozen = bool(study.plan_fixed_at or study.concluded_at)
+        planned = ["builds", "movies", *(name for name in PLAN if name in self.fields)]
+        # A page opened before the plan was fixed still sends it, and any change must be refused.
+        self.locked = self.frozen and not any(name in self.data for name in planned)
+        offered = [] if self.locked else builds_for(user)
         self.offered = {build.id: build for build in [*pinned, *offered]}
         chosen = pinned or [build for build in offered if build.name in models]
         self.initial["builds"] = [build.id for build in chosen]
@@ -77,8 +79,8 @@ class StudyForm(forms.ModelForm):
         builds = self.fields["builds"]
         assert isinstance(builds, forms.ChoiceField)
         builds.choices = [(id, build.name) for id, build in self.offered.items()]
-        builds.disabled = self.fields["movies"].disabled = self.frozen
-        self.fields["consent_text"].disabled = self.frozen
+        for name in planned:
+            self.fields[name].disabled = self.locked
         self.fields["slug"].disabled = bool(study.pk)
 
     @property
@@ -87,7 +89,7 @@ class StudyForm(forms.ModelForm):
         return [(build, str(id) in chosen) for id, build in self.offered.items()]
 
     def clean_movies(self) -> list[int]:
-        if self.frozen:
+        if self.locked:
             return list(self.instance.fixed_movies)
         try:
             return read_movie_set(self.cleaned_data["movies"])

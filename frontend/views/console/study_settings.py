@@ -8,8 +8,8 @@ from django.urls import path
 from frontend.views.console.access import StaffRequest, show, staff_page
 from frontend.views.console.study_form import StudyForm
 from labelling.models import Study
-from labelling.studies.changes import change_study
 from labelling.studies.creating import create_study, settings_of
+from labelling.studies.plan import change_study
 from models_catalog.errors import InputError
 from models_catalog.similarity.builds import PAPER_MODELS
 
@@ -39,7 +39,7 @@ def _new_form(request: StaffRequest) -> StudyForm:
     draft, names = Study(), [*PAPER_MODELS]
     if like := request.GET.get("like"):
         earlier = get_object_or_404(Study.objects.managed_by(request.user), slug=like)
-        draft, names = Study(**settings_of(earlier)), [build.name for build in earlier.builds]
+        draft, names = Study(**settings_of(earlier)), earlier.model_names
     names += request.GET.getlist("add")
     return StudyForm(request.POST or None, instance=draft, user=request.user, models=names)
 

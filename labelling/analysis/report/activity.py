@@ -1,29 +1,34 @@
 """What the participants did, and who is left out."""
 
-import time
 from collections import Counter, defaultdict
 
 import numpy as np
 
 from labelling.analysis.report.breakdowns import iso_time
-from labelling.analysis.report.pairs import movie_names
-from labelling.analysis.report.shapes import Activity, Excluded, Imported, Playing, Spread, Survey
+from labelling.analysis.report.pairs import MovieNames
+from labelling.analysis.report.shapes import (
+    Activity,
+    Excluded,
+    Playing,
+    SetAside,
+    Share,
+    Spread,
+    Survey,
+)
 from labelling.analysis.scored import Scored
 from labelling.analysis.stats.counts import Array, ratio, sum_by
-from labelling.models import Study, Via
+from labelling.analysis.table import EXCLUDED, SET_ASIDE, WAYS_OF_CHOOSING, LabelTable
 
 PLAYING_SECONDS = 120
-# Many leave without ending the study. After this long without an answer, they count as done.
-GONE_SECONDS = 3600
 PLAYERS_NAMED = 12
 COMMENTS_SHOWN = 10
 
 
 def activity(scored: Scored) -> Activity:
     tasks, pairs = scored.tasks, scored.pairs
-    _, person, task_counts = np.unique(tasks.participant, return_inverse=True, return_counts=True)
+    _, person, task_counts = np.unique(tasks.judge, return_inverse=True, return_counts=True)
     answers = sum_by(person, tasks.answers)
-    via = np.bincount(tasks.via, minlength=len(Via))[: len(Via)]
+    via = np.bincount(tasks.via, minlength=len(WAYS_OF_CHOOSING) + 1)[:-1]
     depths = tasks.depth[tasks.depth > 0]
     return {
         "tasks": len(tasks),
@@ -32,7 +37,7 @@ def activity(scored: Scored) -> Activity:
         "movies": len(np.union1d(tasks.movie, pairs.candidate)),
         "data_points": int(tasks.counts.sum()),
         "mean_depth": ratio(depths.sum(), len(depths)),
-        "finished_share": ratio(tasks.finished.sum(), (~tasks.imported).sum()),
+        "finished_share": ratio(tasks.finished.sum(), (tasks.last_answer > 0).sum()),
         "tasks_per_participant": _spread(task_counts),
         "answers_per_participant": _spread(answers),
         "data_points_per_participant": _spread(sum_by(person, tasks.counts.sum(axis=(1, 2)))),
@@ -40,7 +45,7 @@ def activity(scored: Scored) -> Activity:
         "seconds_per_task": _spread((tasks.last_answer - tasks.started)[tasks.finished] / 1000),
         "chosen_via": {
             name: {"tasks": int(count), "share": ratio(count, via.sum())}
-            for name, count in zip(Via.values, via, strict=True)
+            for name, count in zip(WAYS_OF_CHOOSING, via, strict=True)
         },
         "last_answer_at": iso_time(last) if (last := tasks.last_answer.max(initial=0)) else None,
     }
@@ -58,58 +63,54 @@ def _spread(values: Array) -> Spread:
     }
 
 
-def playing(scored: Scored) -> Playing:
+def playing(scored: Scored, now: int, movie_names: MovieNames) -> Playing:
     tasks = scored.tasks
-    recent = tasks.take(tasks.last_answer > (time.time() - PLAYING_SECONDS) * 1000)
+    recent = tasks.take(tasks.last_answer > now - PLAYING_SECONDS * 1000)
     recent = recent.take(recent.last_answer.argsort(kind="stable"))
-    movie_of = dict(zip(recent.participant.tolist(), recent.movie.tolist(), strict=True))
-    newest_first = list(dict.fromkeys(recent.participant[::-1].tolist()))
+    movie_of = dict(zip(recent.judge.tolist(), recent.movie.tolist(), strict=True))
+    newest_first = list(dict.fromkeys(recent.judge[::-1].tolist()))
     named = sorted(newest_first[:PLAYERS_NAMED])
-    movies = movie_names(movie_of[id] for id in named)
+    movies = movie_names(movie_of[judge] for judge in named)
     return {
         "count": len(movie_of),
         "latest": [
             {
-                "participant": scored.people[id].username,
-                "movie": movies[movie_of[id]],
-                "answers": int(tasks.answers[tasks.participant == id].sum()),
+                "participant": scored.table.judges.name[judge],
+                "movie": movies[movie_of[judge]],
+                "answers": int(tasks.answers[tasks.judge == judge].sum()),
             }
-            for id in named
+            for judge in named
         ],
     }
 
 
-def participants_done(scored: Scored) -> int:
-    """Those who ended the study or have gone. Imported answers have no time, so they are old."""
-    tasks = scored.tasks
-    recent = tasks.participant[tasks.last_answer > (time.time() - GONE_SECONDS) * 1000]
-    at_work = [id for id in np.unique(recent).tolist() if not scored.people[id].completed_at]
-    return len(np.unique(tasks.participant)) - len(at_work)
+def share(table: LabelTable, task: Array) -> Share:
+    """Of some labels, given by the task of each."""
+    return {"participants": len(np.unique(table.tasks.judge[task])), "labels": len(task)}
 
 
-def excluded(scored: Scored) -> Excluded:
-    people = scored.people.values()
-    reasons = Counter(
-        p.exclusion_reason for p in people if p.exclusion_reason and not p.withdrawn_at
-    )
+def set_aside(table: LabelTable) -> SetAside:
+    task = table.labels.task[np.isin(table.labels.status, SET_ASIDE)]
+    return {**share(table, task), "tasks": len(np.unique(task))}
+
+
+def excluded(table: LabelTable) -> Excluded:
+    reasons = Counter(filter(None, table.judges.exclusion_reason))
     return {
         "participants": reasons.total(),
-        "labels": scored.excluded_answers,
+        "labels": int((table.labels.status == EXCLUDED).sum()),
         "reasons": [{"reason": text, "participants": n} for text, n in reasons.most_common()],
     }
 
 
-def imported(scored: Scored) -> Imported:
-    rows = scored.tasks.imported
-    return {
-        "participants": len(np.unique(scored.tasks.participant[rows])),
-        "labels": int(scored.tasks.answers[rows].sum()),
-    }
-
-
-def survey(study: Study) -> Survey | None:
-    counted = study.participants.filter(exclusion_reason="", withdrawn_at=None).exclude(survey=[])
-    forms = list(counted.order_by("completed_at", "id").values_list("survey", flat=True))
+def survey(scored: Scored) -> Survey | None:
+    """Without those who are excluded, or whose every answer was set aside."""
+    table, judges = scored.table, scored.table.judges
+    screened = table.tasks.judge[table.labels.task[np.isin(table.labels.status, SET_ASIDE)]]
+    heard = judges.exclusion_reason == ""
+    heard[np.setdiff1d(screened, scored.judges)] = False
+    order = judges.completed.argsort(kind="stable")
+    forms = list(filter(None, judges.survey[order[heard[order]]]))
     if not forms:
         return None
     scales: dict[str, list[int]] = defaultdict(lambda: [0] * 5)

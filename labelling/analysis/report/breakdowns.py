@@ -4,11 +4,9 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from labelling.analysis.report.shapes import Breakdowns, Counts, Moment, Slice
+from labelling.analysis.report.shapes import Breakdowns, Context, Counts, Groups, Moment, Slice
 from labelling.analysis.scored import PlayedTasks
 from labelling.analysis.stats.counts import Array, Pairs, precision, sum_by
-from labelling.models import Study
-from labelling.studies.strata import Groups, load_strata
 
 RANK_BANDS = ["1–5", "6–10", "11–15", "16–20"]
 MOMENTS = 40
@@ -23,19 +21,24 @@ def iso_time(milliseconds: int) -> str:
     return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat(timespec="seconds")
 
 
-def breakdowns(study: Study, tasks: PlayedTasks, pairs: dict[str, Pairs]) -> Breakdowns:
-    """`pairs` holds each model's own, in the order of the study's builds."""
-    assert study.strata_id is not None
-    (genres, bands), names = load_strata(study.strata_id), list(pairs)
-    ranks, popularity = [], []
-    for model, own in enumerate(pairs.values()):
-        ranks.append(sum_by((own.ranks[:, model] - 1) // 5, own.counts, len(RANK_BANDS)))
-        popularity.append(_totals(bands, own.candidate, own.counts))
+def breakdowns(tasks: PlayedTasks, pairs: dict[str, Pairs], context: Context) -> Breakdowns:
+    """`pairs` holds each model's own, in the order of the table's models."""
+    genres, bands, names = context["genres"], context["popularity"], list(pairs)
+    ranks = [
+        context["withheld_ranks"].get(name) or by_rank(own, model)
+        for model, (name, own) in enumerate(pairs.items())
+    ]
+    popularity = [_totals(bands, own.candidate, own.counts) for own in pairs.values()]
     return {
         "rank": _slices(RANK_BANDS, np.stack(ranks, axis=1), names),
         "genre": _slices(list(genres), _totals(genres, tasks.movie, tasks.counts), names),
         "popularity": _slices(list(bands), np.stack(popularity, axis=1), names),
     }
+
+
+def by_rank(pairs: Pairs, model: int) -> Array:
+    own = pairs.take(pairs.ranks[:, model] > 0)
+    return sum_by((own.ranks[:, model] - 1) // 5, own.counts, len(RANK_BANDS))
 
 
 def timeline(tasks: PlayedTasks, names: list[str]) -> list[Moment]:

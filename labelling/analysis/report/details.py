@@ -1,23 +1,26 @@
-"""The further tables that only the HTML report shows."""
+"""The report's further tables."""
 
 from labelling.analysis.report.listings import Listing
 from labelling.analysis.report.shapes import JudgedPair, MovieName, Report, Slice
 from labelling.analysis.report.wording import decimal, interval, percent
 
 
-def further_listings(report: Report) -> list[Listing]:
-    breakdowns, names = report["breakdowns"], [model["name"] for model in report["models"]]
-    listings = [
-        _breakdown("rank in the model's list", "Rank", breakdowns["rank"], names),
-        _breakdown("the candidate's popularity", "Ratings", breakdowns["popularity"], names),
-        _breakdown("the chosen movie's genre", "Genre", breakdowns["genre"], names),
-        _by_model(report),
-        _overlap(report),
-        _pairs("The most disputed pairs.", report["disputed"]),
-        *(_pairs(f"The worst misses of {m['name']}.", m["worst_misses"]) for m in report["models"]),
-        _survey(report),
-    ]
-    return [listing for listing in listings if listing.rows]
+def further_listings(report: Report) -> dict[str, Listing]:
+    by, names = report["breakdowns"], [model["name"] for model in report["models"]]
+    return {
+        "rank": _breakdown("rank in the model's list", "Rank", by["rank"], names),
+        "popularity": _breakdown("the candidate's popularity", "Ratings", by["popularity"], names),
+        "genre": _breakdown("the chosen movie's genre", "Genre", by["genre"], names),
+        "finished": _finished(report),
+        "agreement": _agreement(report),
+        "overlap": _overlap(report),
+        "disputed": _pairs("The most disputed pairs.", report["disputed"]),
+        **{
+            f"misses of {m['name']}": _pairs(f"The worst misses of {m['name']}.", m["worst_misses"])
+            for m in report["models"]
+        },
+        "survey": _survey(report),
+    }
 
 
 def _breakdown(by: str, heading: str, slices: list[Slice], names: list[str]) -> Listing:
@@ -29,20 +32,25 @@ def _breakdown(by: str, heading: str, slices: list[Slice], names: list[str]) -> 
     return Listing(f"Precision by {by}, with TP + FP in brackets.", [heading, *names], rows)
 
 
-def _by_model(report: Report) -> Listing:
+def _finished(report: Report) -> Listing:
+    finished = {model["name"]: model["finished_tasks"] for model in report["models"]}
     return Listing(
-        "Precision on finished tasks alone, and agreement on each model's pairs.",
-        ["Model", "Precision", "95% interval", "Repeated pairs", "Consensus", "α"],
+        "Precision on finished tasks alone: those with every card answered.",
+        ["Model", "Precision", "95% interval"],
         [
-            [
-                model["name"],
-                percent(model["finished_tasks"]["precision"]),
-                interval(model["finished_tasks"]["precision_ci"]),
-                f"{model['repeated_pairs']:,}",
-                percent(model["consensus"]),
-                decimal(model["alpha"]),
-            ]
-            for model in report["models"]
+            [name, percent(m["precision"]), interval(m["precision_ci"])]
+            for name, m in finished.items()
+        ],
+    )
+
+
+def _agreement(report: Report) -> Listing:
+    return Listing(
+        "Agreement on each model's pairs.",
+        ["Model", "Repeated pairs", "Consensus", "α"],
+        [
+            [m["name"], f"{m['repeated_pairs']:,}", percent(m["consensus"]), decimal(m["alpha"])]
+            for m in report["models"]
         ],
     )
 
@@ -50,7 +58,7 @@ def _by_model(report: Report) -> Listing:
 def _overlap(report: Report) -> Listing:
     return Listing(
         "Overlap between the models' whole lists, over the study's playable movies.",
-        ["Models", "Shared pairs", "Of the pairs that either lists"],
+        ["Models", "Pairs in both", "Of those in either"],
         [
             [f"{pair['a']} and {pair['b']}", f"{pair['pairs']:,}", percent(pair["share"])]
             for pair in (report["overlap"]["pairwise"] if report["overlap"] else [])

@@ -1,11 +1,19 @@
-"""The report's tables as text, which the HTML report and the LaTeX files both show."""
+"""The report's main tables. The terminal, the page, the HTML file and LaTeX only render them."""
 
 from dataclasses import dataclass
 
-from labelling.analysis.report.shapes import Report, Spread
-from labelling.analysis.report.wording import UNKNOWN, decimal, interval, p_value, percent, points
+from labelling.analysis.report.shapes import Decision, Report, Spread
+from labelling.analysis.report.wording import (
+    UNKNOWN,
+    amendment,
+    decimal,
+    interval,
+    listed,
+    p_value,
+    percent,
+    points,
+)
 from labelling.analysis.stats.classical import ChiSquared
-from labelling.results.export.findings import Findings
 
 
 @dataclass(frozen=True)
@@ -15,18 +23,20 @@ class Listing:
     rows: list[list[str]]
 
 
-def main_listings(findings: Findings) -> dict[str, Listing]:
-    report = findings.report
+def main_listings(report: Report) -> dict[str, Listing]:
+    """A table that has nothing to say has no rows."""
     return {
-        "results": _results(findings),
-        "counts": _counts(report),
+        "results": _results(report),
+        "deciding": _deciding(report),
         "comparisons": _comparisons(report),
+        "since": _since(report),
+        "counts": _counts(report),
         "tests": _tests(report),
         "summary": _summary(report),
     }
 
 
-def _results(findings: Findings) -> Listing:
+def _results(report: Report) -> Listing:
     return Listing(
         "Precision, TP / (TP + FP), and false discovery rate, FP / (TP + FP + skips). "
         "Intervals are clustered by participant and by chosen movie.",
@@ -37,10 +47,27 @@ def _results(findings: Findings) -> Listing:
                 percent(model["precision"]),
                 interval(model["precision_ci"]),
                 percent(model["fdr"]),
-                interval(findings.fdr_intervals[model["name"]]),
+                interval(model["fdr_ci"]),
                 percent(model["skip_rate"]),
             ]
-            for model in findings.report["models"]
+            for model in report["models"]
+        ],
+    )
+
+
+def _deciding(report: Report) -> Listing:
+    mixed = report["unknown_sampling"]["labels"] and report["deciding"]["labels"]
+    return Listing(
+        "Precision on the answers that decide: those whose chance of being asked is known.",
+        ["Model", "Precision", "95% interval", "TP + FP"],
+        [
+            [
+                m["name"],
+                percent(m["precision"]),
+                interval(m["precision_ci"]),
+                f"{m['tp'] + m['fp']:,}",
+            ]
+            for m in (report["deciding"]["models"] if mixed else [])
         ],
     )
 
@@ -62,20 +89,48 @@ def _counts(report: Report) -> Listing:
 
 
 def _comparisons(report: Report) -> Listing:
+    when = " at the conclusion" if report["conclusion"] else ""
     return Listing(
-        "Differences in precision, in percentage points, clustered by participant and by chosen "
-        "movie. Each interval is for its pair alone; p is adjusted by Holm's method.",
-        ["Models", "Difference", "95% interval", "Adjusted p"],
+        f"Differences in precision{when}, in percentage points, clustered by participant and by "
+        "chosen movie. These decide the verdict. The intervals, each for its pair alone, and p "
+        "allow for watching the study; p is also adjusted by Holm's method.",
+        ["Models", "Points", "95% interval", "p", "Verdict"],
         [
             [
                 f"{pair['a']} − {pair['b']}",
                 _signed(pair["difference"]),
-                " to ".join(map(_signed, pair["difference_ci"])),
-                p_value(pair["p_adjusted"]),
+                " to ".join(map(_signed, pair["sequential_ci"])),
+                p_value(pair["p_sequential"]),
+                "Beats" if pair["outcome"] == "beats" else "Too close",
             ]
             for pair in report["comparisons"]
         ],
     )
+
+
+def _since(report: Report) -> Listing:
+    then, now, header = report["conclusion"], report["since_conclusion"], ["Figure", "Then", "Now"]
+    if not (then and now):
+        return Listing("", header, [])
+    before, after = _figures(then), _figures(now)
+    caption = [
+        "Since the conclusion.",
+        *map(amendment, now["amendments"]),
+        f"The verdict stands. The same rule now gives: {now['verdict']['headline']}.",
+    ]
+    rows = [[name, figure, after.get(name, UNKNOWN)] for name, figure in before.items()]
+    return Listing(" ".join(caption), header, rows)
+
+
+def _figures(decision: Decision) -> dict[str, str]:
+    figures = {
+        "Participants": f"{decision['participants']:,}",
+        "Answers": f"{decision['labels']:,}",
+    }
+    figures |= {f"Precision of {m['name']}": percent(m["precision"]) for m in decision["models"]}
+    for pair in decision["comparisons"]:
+        figures[f"p for {listed(sorted([pair['a'], pair['b']]))}"] = p_value(pair["p_sequential"])
+    return figures
 
 
 def _signed(difference: float) -> str:

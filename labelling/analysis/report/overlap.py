@@ -1,29 +1,17 @@
 """How much the models' whole lists have in common, over the movies that the study can deal."""
 
-from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 
+from labelling.analysis.dealing import Pools
 from labelling.analysis.report.shapes import Overlap
 from labelling.analysis.stats.counts import Array, ratio
-from labelling.models import Study
-from labelling.studies.creating import playable_movies
-from models_catalog.similarity.builds import load_lists
 from models_catalog.similarity.lists import NO_MOVIE, Lists
 
 
-def list_overlap(study: Study) -> Overlap | None:
-    """None once a model's lists are purged."""
-    if study.purged:
-        return None
-    return _overlap(study, *(build.file for build in study.builds), *study.fixed_movies)
-
-
-@lru_cache(maxsize=32)
-def _overlap(study: Study, *cache_key: object) -> Overlap:
-    movies = playable_movies(study)
-    keys = {build.name: _pair_keys(load_lists(build), movies) for build in study.builds}
+def list_overlap(pools: Pools) -> Overlap:
+    keys = {name: _pair_keys(lists, pools.playable) for name, lists in pools.lists.items()}
     pairs, proposers = np.unique(np.concatenate(list(keys.values())), return_counts=True)
     shared = pairs[proposers > 1]
     holds = {name: np.isin(shared, own, assume_unique=True) for name, own in keys.items()}

@@ -1,23 +1,19 @@
 """Judged pairs by name: the most disputed, a model's worst misses, and all of a model's."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from labelling.analysis.report.shapes import JudgedPair, MovieName
 from labelling.analysis.stats.counts import NOT_SIMILAR, SIMILAR, Array, Pairs
-from models_catalog.models import Movie
 
 SHOWN = 6
 ORDERS = {"worst": "Least similar", "best": "Most similar", "disputed": "Most disputed"}
 
-
-def movie_names(ids: Iterable[int]) -> dict[int, MovieName]:
-    rows = Movie.objects.filter(id__in=set(ids)).values_list("id", "title", "year")
-    return {id: {"id": id, "title": title, "year": year} for id, title, year in rows}
+MovieNames = Callable[[Iterable[int]], dict[int, MovieName]]
 
 
-def name_pairs(pairs: Pairs, names: list[str]) -> list[JudgedPair]:
+def name_pairs(pairs: Pairs, names: list[str], movie_names: MovieNames) -> list[JudgedPair]:
     movies = movie_names([*pairs.movie.tolist(), *pairs.candidate.tolist()])
     columns = (column.tolist() for column in vars(pairs).values())
     return [

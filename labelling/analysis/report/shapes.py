@@ -1,9 +1,13 @@
 """The layout of `report --json`. Shares are fractions; what cannot be computed is None."""
 
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
+from labelling.analysis.plan import Plan
 from labelling.analysis.stats.agreement import Agreement
 from labelling.analysis.stats.classical import ChiSquared
+
+# Movie ids, as a list or an array, by the name of their group.
+Groups = dict[str, Any]
 
 
 class About(TypedDict):
@@ -53,6 +57,7 @@ class ModelResult(Rates):
     rank: int | None  # 1 + the number of models shown to beat it
     share: float | None  # of all models' exposure
     precision_ci: list[float] | None
+    fdr_ci: list[float] | None
     consensus: float | None
     alpha: float | None
     repeated_pairs: int
@@ -63,16 +68,18 @@ class ModelResult(Rates):
 
 
 class Comparison(TypedDict):
-    """Clustered by participant and movie. `a` has the higher precision."""
+    """On the labels that decide, clustered by participant and movie. `a` is the more precise."""
 
     a: str
     b: str
     difference: float
-    difference_ci: list[float]  # 95%, for this pair alone
-    p: float
-    p_adjusted: float  # Holm
-    outcome: Literal["beats", "more_participants", "more_movies", "close"]
-    more_participants: int | None
+    difference_ci: list[float]  # 95%, for one look at this pair alone
+    p: float  # likewise
+    p_adjusted: float  # Holm, for one look
+    sequential_ci: list[float]  # 95%, for any number of looks at this pair alone
+    p_sequential: float  # Holm, for any number of looks; it decides
+    outcome: Literal["beats", "more_participants", "close"]
+    more_participants: int | None  # until the planned size
     text: str
 
 
@@ -81,6 +88,39 @@ class Verdict(TypedDict):
     details: list[str]
     winner: str | None
     provisional: bool
+
+
+class Standing(Estimate):
+    name: str
+    rank: int | None
+
+
+class Decision(TypedDict):
+    """What the labels of known sampling say at one look."""
+
+    labels: int
+    participants: int
+    done: int  # of the participants; each fills a place in the planned size
+    models: list[Standing]
+    comparisons: list[Comparison]
+    verdict: Verdict
+
+
+class Conclusion(Decision):
+    at: str
+    reason: Literal["size", "closed"]
+
+
+class Amendment(TypedDict):
+    at: str
+    kind: Literal["excluded", "admitted", "withdrew"]
+    participants: int
+
+
+class SinceConclusion(Decision):
+    """The conclusion's rule, applied to the labels that count today."""
+
+    amendments: list[Amendment]
 
 
 class PostHoc(ChiSquared):
@@ -178,9 +218,13 @@ class Excluded(TypedDict):
     reasons: list[Reason]
 
 
-class Imported(TypedDict):
+class Share(TypedDict):
     participants: int
     labels: int
+
+
+class SetAside(Share):
+    tasks: int
 
 
 class Unproposed(Counts):
@@ -205,7 +249,11 @@ class Report(TypedDict):
     study: About
     labels: int
     participants: int
-    verdict: Verdict
+    plan: Plan
+    verdict: Verdict  # like `comparisons` and each rank, the conclusion's once there is one
+    deciding: Decision
+    conclusion: Conclusion | None
+    since_conclusion: SinceConclusion | None
     models: list[ModelResult]  # highest precision first
     overall: Rates  # each answer once
     comparisons: list[Comparison]
@@ -220,5 +268,25 @@ class Report(TypedDict):
     playing: Playing
     excluded: Excluded
     withdrawn: int
-    imported: Imported
+    set_aside: SetAside
+    late: Share  # given after the conclusion
+    imported: Share
+    unknown_sampling: Share
     unproposed: Unproposed
+
+
+class Context(TypedDict):
+    """What a report needs besides the labels. An export keeps it in study.json."""
+
+    study: About
+    plan: Plan
+    # Whoever has not answered since then, in milliseconds, has gone.
+    gone_before: int
+    conclusion: Conclusion | None
+    amendments: list[Amendment]
+    withdrawn: int
+    overlap: Overlap | None
+    genres: Groups
+    popularity: Groups
+    # The counts by band of rank, for the models whose ranks an export may not hold.
+    withheld_ranks: dict[str, list[list[int]]]

@@ -1,10 +1,10 @@
-"""A plan for a terminal."""
+"""A forecast for a terminal."""
 
 from labelling.analysis.report.wording import counted, percent, points, text_table
-from labelling.analysis.simulation.planning import Plan
+from labelling.analysis.simulation.forecasting import Forecast
 
 
-def plan_text(plan: Plan) -> str:
+def forecast_text(forecast: Forecast) -> str:
     models = [
         [
             model["name"],
@@ -13,7 +13,7 @@ def plan_text(plan: Plan) -> str:
             points(model["interval_width"]).lstrip("+"),
             percent(model["coverage"]),
         ]
-        for model in plan["models"]
+        for model in forecast["models"]
     ]
     pairs = [
         [
@@ -22,17 +22,17 @@ def plan_text(plan: Plan) -> str:
             percent(pair["called_different"]),
             percent(pair["called_different_uncorrected"]),
         ]
-        for pair in plan["pairs"]
+        for pair in forecast["pairs"]
     ]
     parts = [
-        f"Simulated {counted(plan['repeats'], 'time')}: "
-        f"{counted(plan['participants'], 'participant')}, {plan['mean_labels']:,.0f} answers on "
-        "average. Biases, widths and gaps are in points.",
+        f"Simulated {counted(forecast['repeats'], 'time')}: "
+        f"{counted(forecast['participants'], 'participant')}, "
+        f"{forecast['mean_labels']:,.0f} answers on average. Biases and gaps are in points.",
         text_table(
             ["Model", "True precision", "Bias", "Interval width", "Holds the truth"], models
         ),
         pairs and text_table(["Pair", "True gap", "Called different", "Uncorrected"], pairs),
         "Every model's exposure was within a point of an even share in "
-        f"{percent(plan['balanced_exposure'])} of the studies.",
+        f"{percent(forecast['balanced_exposure'])} of the studies.",
     ]
     return "\n\n".join(part for part in parts if part)

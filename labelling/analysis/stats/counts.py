@@ -1,5 +1,6 @@
 """Answers counted by group. The last axis of every tally is (similar, not similar, skip)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -38,6 +39,11 @@ class Pairs(Table):
     counts: Array
 
 
+def objects(values: Iterable[object]) -> Array:
+    """A column of texts or lists."""
+    return np.fromiter(values, object)
+
+
 def tally(group: Array, answer: Array, groups: int) -> Array:
     """Count answers into an array of shape (groups, 3)."""
     return np.bincount(group * 3 + answer, minlength=groups * 3).reshape(groups, 3)
@@ -71,6 +77,11 @@ def tally_pairs(movie: Array, candidate: Array, ranks: Array, answer: Array) -> 
     example, number = number_pairs(movie, candidate)
     counts = tally(number, answer, len(example))
     return Pairs(movie[example], candidate[example], ranks.take(example, axis=0), counts)
+
+
+def majority(counts: Array) -> Array:
+    """For each pair, 1 where more found it similar than not, -1 where fewer did, and else 0."""
+    return np.sign(counts[:, SIMILAR] - counts[:, NOT_SIMILAR])
 
 
 def ratio(part: float, whole: float) -> float | None:

@@ -1,7 +1,9 @@
 """95% intervals for figures whose cases come in clusters, by Student's t on their number."""
 
+from dataclasses import dataclass
+
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from labelling.analysis.stats.counts import Array
 
@@ -23,22 +25,34 @@ def share_interval(share: float, variance: float, clusters: float, cases: float)
     """Wilson's, on the effective number of cases, so that it stays between 0 and 1."""
     spread = share * (1 - share)
     size = min(spread / max(variance, ROUNDING), cases) if 0 < share < 1 else clusters
-    pull = _quantile(clusters) ** 2 / size
+    pull = _quantile(clusters, ALPHA) ** 2 / size
     centre, reach = share + pull / 2, np.sqrt(pull * spread + pull**2 / 4)
     low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
     return [float(np.clip(low, 0, share)), float(np.clip(high, share, 1))]
 
 
-def difference_interval(
-    difference: float, variance: float, clusters: float, comparisons: int = 1
-) -> Interval:
-    """For a difference of two shares. Bonferroni's correction makes `comparisons` hold at once."""
-    if variance < ROUNDING:
+@dataclass(frozen=True)
+class Difference:
+    """Between two shares."""
+
+    estimate: float
+    variance: float
+    clusters: float
+
+    @property
+    def p(self) -> float:
+        """For one look at this difference alone."""
+        return float(2 * stdtr(max(self.clusters - 1, 1), -abs(self.estimate) / self._error))
+
+    def interval(self, level: float = ALPHA) -> Interval:
+        reach = _quantile(self.clusters, level) * self._error
+        return [max(self.estimate - reach, -1.0), min(self.estimate + reach, 1.0)]
+
+    @property
+    def _error(self) -> float:
         # Unanimous answers show no spread, so assume the most that a share can have.
-        variance = 0.25 / max(clusters, 2)
-    reach = _quantile(clusters, comparisons) * variance**0.5
-    return [max(difference - reach, -1.0), min(difference + reach, 1.0)]
+        return (self.variance if self.variance >= ROUNDING else 0.25 / max(self.clusters, 2)) ** 0.5
 
 
-def _quantile(clusters: float, comparisons: int = 1) -> float:
-    return float(stdtrit(max(clusters - 1, 1), 1 - ALPHA / comparisons / 2))
+def _quantile(clusters: float, level: float) -> float:
+    return float(stdtrit(max(clusters - 1, 1), 1 - level / 2))

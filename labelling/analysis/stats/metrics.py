@@ -11,9 +11,10 @@ import numpy as np
 
 from labelling.analysis.stats.counts import Array, Table
 from labelling.analysis.stats.intervals import (
+    ALPHA,
     MIN_CLUSTERS,
+    Difference,
     Interval,
-    difference_interval,
     effective_clusters,
     share_interval,
 )
@@ -50,7 +51,8 @@ class Estimate:
         if movies < MIN_CLUSTERS:
             return lead, None
         variance = _variance(self.influence - other.influence, movies)
-        return lead, difference_interval(lead, variance, movies, comparisons)
+        # Bonferroni's correction makes all the comparisons hold at once.
+        return lead, Difference(lead, variance, movies).interval(ALPHA / comparisons)
 
 
 @dataclass(frozen=True)

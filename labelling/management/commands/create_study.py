@@ -17,30 +17,48 @@ class Command(LabCommand):
             "--like", metavar="EARLIER", help="take on this study's settings, owner and models"
         )
         parser.add_argument(
-            "--participants", type=int, metavar="N", help="the size at which the verdict is final"
+            "--participants", type=int, metavar="N", help="conclude when this many are done"
         )
         parser.add_argument("--tasks", type=int, metavar="N", help="tasks per participant")
+        parser.add_argument(
+            "--screening",
+            choices=["on", "off"],
+            help="set aside tasks done faster than anyone can read (default: on)",
+        )
+        parser.add_argument(
+            "--attention-limit",
+            type=int,
+            metavar="N",
+            help="deal attention cards, and set aside whoever fails N of them",
+        )
 
     def handle(self, *args: Any, slug: str, models: str, **options: Any) -> None:
+        from labelling.analysis.report.verdict import why_hopeless
         from labelling.studies.creating import choose_builds, coverage, create_study, settings_of
         from models_catalog.similarity.builds import PAPER_MODELS, how_to_get, newest_build
 
         names, settings = name_list(models), {}
         if options["like"]:
             earlier = Study.objects.named(options["like"])
-            names = names or [build.name for build in earlier.builds]
+            names = names or earlier.model_names
             settings = settings_of(earlier) | {"owner": earlier.owner}
-        for option, setting in {
-            "participants": "target_participants",
-            "tasks": "task_quota",
-        }.items():
-            if options[option] is not None:
-                settings[setting] = options[option]
+        given = {
+            "target_participants": options["participants"],
+            "task_quota": options["tasks"],
+            "screening": options["screening"] and options["screening"] == "on",
+            "attention_limit": options["attention_limit"],
+            "attention_cards": options["attention_limit"] and True,
+        }
+        settings |= {name: value for name, value in given.items() if value is not None}
         builds = [*choose_builds(names), *map(newest_build, name_list(options["add"]))]
         study = create_study(slug, builds, status=Status.OPEN, **settings)
-        compared = [build.name for build in study.builds]
+        compared = study.model_names
         self.stdout.write(f"Study {slug} is open at {study.get_absolute_url()}")
-        self.stdout.write(f"It compares {', '.join(compared)}. {coverage(study)}")
+        self.stdout.write(f"It compares {', '.join(compared)}. {coverage(study.pools)}")
+        for warning in why_hopeless(study.plan):
+            self.stdout.write(warning)
+        if not study.screening:
+            self.stdout.write("Screening is off, so tasks count however fast they were done.")
         for name in names or PAPER_MODELS:
             if name not in compared:
                 self.stdout.write(f"{name} is left out, as it has no build. {how_to_get(name)}")

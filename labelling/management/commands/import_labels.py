@@ -18,10 +18,18 @@ class Command(LabCommand):
             metavar="FILE",
             help="a table of participant,movie_id,candidate_id,answer",
         )
+        parser.add_argument(
+            "--sampling",
+            choices=["unknown", "uniform"],
+            default="unknown",
+            help="uniform declares that every pair in this study's pooled lists had the same "
+            "chance of being asked, so that the answers may decide (default: unknown)",
+        )
 
-    def handle(self, *, slug: str, file: Path, **options: Any) -> None:
+    def handle(self, *, slug: str, file: Path, sampling: str, **options: Any) -> None:
         from labelling.labels.importing import import_labels
 
+        study = Study.objects.named(slug)
         with terminal_progress() as progress:
-            summary = import_labels(Study.objects.named(slug), file, progress)
+            summary = import_labels(study, file, progress, uniform=sampling == "uniform")
         self.stdout.write(str(summary))

@@ -51,8 +51,8 @@ class Command(LabCommand):
         add("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, models: str, fill: str | None, **options: Any) -> None:
-        from labelling.analysis.simulation.planning import plan_study
-        from labelling.analysis.simulation.text import plan_text
+        from labelling.analysis.simulation.forecasting import forecast_study
+        from labelling.analysis.simulation.text import forecast_text
         from labelling.results.report import study_report
         from labelling.studies.creating import choose_builds
         from labelling.studies.filling import fill_simulated_study
@@ -67,14 +67,14 @@ class Command(LabCommand):
                 result: object = study_report(study)
                 text = f"Study {fill} now holds simulated answers. See them with `report {fill}`."
             else:
-                result = plan = plan_study(
+                result = forecast = forecast_study(
                     make_setting(builds, **world).world,
                     [build.name for build in builds],
                     repeats=options["repeats"],
                     progress=progress,
                     **run,
                 )
-                text = plan_text(plan)
+                text = forecast_text(forecast)
         if options["json"]:
             self.write_json(result)
         else:

@@ -42,8 +42,7 @@ def train(progress: Progress, user_id: int, slug: str = "", **upload: Any) -> st
 def _labels(
     progress: Progress, user: User, slug: str, path: Path | None = None, file_name: str = ""
 ) -> tuple[Study | None, "Labels"]:
-    from labelling.results.evaluation.label_files import file_labels
-    from labelling.results.evaluation.labels import study_labels
+    from labelling.results.evaluation.labels import file_labels, study_labels
 
     if path:
         return None, file_labels(path, progress, file_name=file_name)

@@ -1,15 +1,19 @@
 """Judged pairs, whether a study or a file brought them."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
-from labelling.analysis.scored import score
-from labelling.analysis.stats.counts import NOT_SIMILAR, SIMILAR, Array, Table
-from labelling.labels.loading import load_ledger
+from labelling.analysis.scored import Scored
+from labelling.analysis.stats.counts import SKIP, Array, Pairs, Table, majority, tally_pairs
+from labelling.analysis.table import ANSWERS
+from labelling.labels.loading import load_labels
+from labelling.labels.matching import Unmatched
 from labelling.models import Study
-from labelling.results.evaluation.shapes import Unmatched
 from models_catalog.errors import InputError
+from models_catalog.progress import Progress, silent
+from models_catalog.similarity.builds import TMDB_MODELS
 
 
 @dataclass(frozen=True)
@@ -43,21 +47,46 @@ class Labels:
             raise InputError(f"No pair in {self.source} is judged similar or not similar.{hint}")
 
 
-def by_majority(
-    movie: Array, candidate: Array, counts: Array, from_tmdb: Array
-) -> tuple[Judged, int]:
-    """The pairs that have a majority, in order of their ids, and the number that have none."""
-    lead = counts[:, SIMILAR] - counts[:, NOT_SIMILAR]
-    judged = Judged(movie, candidate, lead > 0, from_tmdb).take(lead != 0)
-    return judged.take(np.lexsort((judged.candidate, judged.movie))), int((lead == 0).sum())
-
-
 def study_labels(study: Study) -> Labels:
-    """The answers that the scoreboard counts: none from those who withdrew or are excluded."""
-    pairs = score(study, load_ledger(study)).pairs
-    proposed, tmdb = pairs.ranks > 0, np.array([build.from_tmdb for build in study.builds])
-    from_tmdb = proposed[:, tmdb].any(axis=1) & ~proposed[:, ~tmdb].any(axis=1)
-    judged, undecided = by_majority(
-        pairs.movie, pairs.candidate, pairs.counts, np.asarray(from_tmdb)
+    """The answers that the scoreboard counts."""
+    pairs = Scored.counted(load_labels(study)).pairs
+    judged = _by_majority(pairs, np.array([build.from_tmdb for build in study.builds]))
+    return Labels(f"study {study.slug}", judged, len(pairs) - len(judged), study.simulated)
+
+
+def file_labels(
+    path: Path | str, progress: Progress = silent, *, file_name: str | None = None
+) -> Labels:
+    """Each row is one answer. `file_name` is what to call an upload in errors and results."""
+    # The console's pages load this module, and only a job needs polars.
+    import polars as pl
+
+    from labelling.labels.reading import read_label_file
+
+    file = read_label_file(path, progress, file_name, anonymous=True)
+    rows = file.table.frame.filter(~pl.col("excluded"))
+    models = rows.get_column("models", default=pl.Series([""] * len(rows), dtype=pl.String))
+    by_tmdb = models.fill_null("").str.split("|").list.eval(pl.element().is_in(TMDB_MODELS))
+    proposers = np.stack([by_tmdb.list.any(), ~by_tmdb.list.all()], axis=1)
+    answers = rows["answer"].cast(pl.Enum(ANSWERS)).to_physical().fill_null(SKIP).to_numpy()
+    pairs = tally_pairs(
+        rows["movie_id"].to_numpy(), rows["candidate_id"].to_numpy(), proposers, answers
     )
-    return Labels(f"study {study.slug}", judged, undecided, study.simulated)
+    judged = _by_majority(pairs, np.array([True, False]))
+    return Labels(
+        Path(file.table.name).name,
+        judged,
+        len(pairs) - len(judged),
+        file.simulated,
+        file.unmatched,
+        file.unmatched_rows,
+        file.self_pairs,
+        file.duplicates,
+    )
+
+
+def _by_majority(pairs: Pairs, tmdb: Array) -> Judged:
+    """The pairs that have one. `tmdb` says which columns of their ranks are TMDb's."""
+    proposed, lead = pairs.ranks > 0, majority(pairs.counts)
+    from_tmdb = np.asarray(proposed[:, tmdb].any(axis=1) & ~proposed[:, ~tmdb].any(axis=1))
+    return Judged(pairs.movie, pairs.candidate, lead > 0, from_tmdb).take(lead != 0)

@@ -2,14 +2,9 @@
 
 from typing import TypedDict
 
+from labelling.labels.matching import Unmatched
+
 Interval = list[float] | None
-
-
-class Unmatched(TypedDict):
-    movie: str  # as the file names it
-    reason: str  # "unknown", "ambiguous" or "no year"
-    rows: int
-    candidates: list[str]  # movies of the catalogue that it may mean
 
 
 class ModelFigures(TypedDict):

@@ -1,16 +1,19 @@
 """Evaluation and training as people read them. The page shows the same tables and notes."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from labelling.analysis.report.listings import Listing
+from labelling.analysis.report.text import listing_text
 from labelling.analysis.report.wording import (
     CAVEATS,
     UNKNOWN,
     counted,
     decimal,
+    listed,
     percent,
-    text_table,
+    victories,
 )
+from labelling.labels.matching import Unmatched
 from labelling.models import Study
 from labelling.results.evaluation.shapes import (
     Comparison,
@@ -19,7 +22,6 @@ from labelling.results.evaluation.shapes import (
     ModelFigures,
     PrecisionComparison,
     Training,
-    Unmatched,
 )
 from models_catalog.models import Build
 from models_catalog.similarity.registry import is_learned
@@ -31,11 +33,6 @@ BOUNDS = "Precision and nDCG are the least and the greatest that the unjudged pa
 AUC_SCOPE = "AUC tells how a model orders these judged pairs, not how good its own lists are."
 
 
-class Grid(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]
-
-
 def evaluation_text(result: Evaluation, study: Study | None) -> str:
     known = findings(result, study)
     if names := ",".join(follow_up_models(result, study)):
@@ -45,13 +42,7 @@ def evaluation_text(result: Evaluation, study: Study | None) -> str:
             f"  create_study NEW {options} {names}",
         ]
     parts = [[labels_summary(result), *evaluation_notes(result)], known]
-    tables = [
-        (bounds_grid(result), [BOUNDS]),
-        (precision_leads_grid(result), []),
-        (auc_grid(result), [AUC_SCOPE]),
-        (auc_leads_grid(result), []),
-    ]
-    parts += [[text_table(*grid), *notes] for grid, notes in tables if grid.rows]
+    parts += [[listing_text(table)] for table in evaluation_listings(result).values() if table.rows]
     parts.append(model_notes(result))
     if unmatched := result["unmatched"]:
         lines = [f"  {describe_unmatched(movie)}" for movie in unmatched[:UNMATCHED_SHOWN]]
@@ -59,6 +50,15 @@ def evaluation_text(result: Evaluation, study: Study | None) -> str:
             lines.append(f"  and {len(unmatched) - len(lines):,} more, which --json lists")
         parts.append(["Not matched:", *lines])
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def evaluation_listings(result: Evaluation) -> dict[str, Listing]:
+    return {
+        "bounds": _bounds_listing(result),
+        "precision_leads": _precision_leads_listing(result),
+        "aucs": _auc_listing(result),
+        "auc_leads": _auc_leads_listing(result),
+    }
 
 
 def labels_summary(result: Evaluation) -> str:
@@ -82,7 +82,7 @@ def evaluation_notes(result: Evaluation) -> list[str]:
 def stale_notes(result: Evaluation, answers_changed: bool, rebuilt: list[str]) -> list[str]:
     causes = [
         (answers_changed, "The study's answers have changed since."),
-        (rebuilt, f"There is a newer build of {_listed(rebuilt)}."),
+        (rebuilt, f"There is a newer build of {listed(rebuilt)}."),
         (not _has_bounds(result), "It was stored without bounds or corrected comparisons."),
     ]
     return [text for applies, text in causes if applies]
@@ -138,7 +138,7 @@ def describe_unmatched(movie: Unmatched) -> str:
     return f"{movie['movie']}: {movie['reason']}, {counted(movie['rows'], 'row')}{hint}"
 
 
-def bounds_grid(result: Evaluation) -> Grid:
+def _bounds_listing(result: Evaluation) -> Listing:
     rows = [
         [
             model["name"],
@@ -149,10 +149,10 @@ def bounds_grid(result: Evaluation) -> Grid:
         ]
         for model in _by_name(result)
     ]
-    return Grid(["Model", "Precision", "nDCG", "Share judged", "Lists"], rows)
+    return Listing(BOUNDS, ["Model", "Precision", "nDCG", "Share judged", "Lists"], rows)
 
 
-def precision_leads_grid(result: Evaluation) -> Grid:
+def _precision_leads_listing(result: Evaluation) -> Listing:
     rows = [
         [
             f"{pair['a']} − {pair['b']}",
@@ -162,21 +162,23 @@ def precision_leads_grid(result: Evaluation) -> Grid:
         ]
         for pair in result.get("precision_comparisons", [])
     ]
-    return Grid(["Difference in precision", "Bounds", "Corrected 95% interval", "Movies"], rows)
+    return Listing(
+        "", ["Difference in precision", "Bounds", "Corrected 95% interval", "Movies"], rows
+    )
 
 
-def auc_grid(result: Evaluation) -> Grid:
+def _auc_listing(result: Evaluation) -> Listing:
     models = [model for model in _by_name(result) if model["auc"] is not None]
     rows = [[model["name"], _figure(model["auc"], model["auc_ci"])] for model in models]
-    return Grid(["Model", "AUC (95% interval)"], rows)
+    return Listing(AUC_SCOPE, ["Model", "AUC (95% interval)"], rows)
 
 
-def auc_leads_grid(result: Evaluation) -> Grid:
+def _auc_leads_listing(result: Evaluation) -> Listing:
     rows = [
         [f"{pair['a']} − {pair['b']}", _lead(pair["difference"], pair.get("corrected_ci"))]
         for pair in result["comparisons"]
     ]
-    return Grid(["Difference", "AUC (corrected 95% interval)"], rows)
+    return Listing("", ["Difference", "AUC (corrected 95% interval)"], rows)
 
 
 def model_notes(result: Evaluation) -> list[str]:
@@ -195,7 +197,7 @@ def model_notes(result: Evaluation) -> list[str]:
 
 def training_text(build: Build) -> str:
     training: Training = build.inputs["training"]
-    tables = (text_table(*grid(training)) for grid in (signals_grid, fields_grid))
+    tables = (listing_text(listing(training)) for listing in (signals_listing, fields_listing))
     return "\n\n".join(["\n".join(training_summary(build)), *tables])
 
 
@@ -216,16 +218,18 @@ def training_summary(build: Build) -> list[str]:
     return lines + training["notes"]
 
 
-def signals_grid(training: Training) -> Grid:
+def signals_listing(training: Training) -> Listing:
     signals = sorted(training["signals"].items(), key=lambda signal: -signal[1])
-    return Grid(["Signal used", "Log odds per SD"], [[name, decimal(w)] for name, w in signals])
+    return Listing(
+        "", ["Signal used", "Log odds per SD"], [[name, decimal(w)] for name, w in signals]
+    )
 
 
-def fields_grid(training: Training) -> Grid:
+def fields_listing(training: Training) -> Listing:
     paper = sorted(training["paper_weights"].items(), key=lambda field: (-field[1], field[0]))
     rows = [[name, decimal(training["field_weights"][name]), decimal(w)] for name, w in paper]
     rows.append(["AUC", decimal(training["reweighted_auc"], 3), decimal(training["tfidf_auc"], 3)])
-    return Grid(["TF-IDF field", "These labels", "The paper"], rows)
+    return Listing("", ["TF-IDF field", "These labels", "The paper"], rows)
 
 
 def _has_bounds(result: Evaluation) -> bool:
@@ -234,7 +238,7 @@ def _has_bounds(result: Evaluation) -> bool:
 
 
 def _models_of(study: Study | None) -> set[str]:
-    return {build.name for build in study.builds} if study else set()
+    return set(study.model_names) if study else set()
 
 
 def _by_name(result: Evaluation) -> list[ModelFigures]:
@@ -242,15 +246,8 @@ def _by_name(result: Evaluation) -> list[ModelFigures]:
 
 
 def _wins(pairs: Sequence[Comparison | PrecisionComparison]) -> str:
-    beaten: dict[str, list[str]] = {}
-    for pair in pairs:
-        if winner := pair["winner"]:
-            beaten.setdefault(winner, []).append(pair["b"] if winner == pair["a"] else pair["a"])
-    return "; ".join(f"{name} beats {_listed(beaten[name])}" for name in sorted(beaten))
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    wins = ((p["winner"], p["b"] if p["winner"] == p["a"] else p["a"]) for p in pairs)
+    return victories(sorted((winner, loser) for winner, loser in wins if winner))
 
 
 def _figure(value: float | None, interval: Interval) -> str:

@@ -12,6 +12,7 @@ from labelling.results.export.schema import TABLES
 from labelling.results.export.source import Source
 from labelling.results.export.tables import Tables
 from labelling.results.export.trec import write_qrels, write_run
+from labelling.studies.concluding import settle
 from models_catalog.progress import Progress, silent
 
 # The tables behind each kind of file that is not itself a table.
@@ -22,12 +23,14 @@ def write_bundle(contents: Contents, folder: Path, progress: Progress = silent) 
     """Write the files and their manifest. Working files stay behind, for the caller to discard."""
     files = contents.files
     needed = {table for file in files for table in TABLES_NEEDED.get(file.kind, [file.part])}
+    settle(contents.study)
     # All reading comes first, so the snapshot is over before the slower writing begins.
     with read_snapshot():
         source = Source.read(contents)
         tables = Tables(source, folder)
         if needed & TABLES.keys():
             tables.read(needed, progress)
+        settings = settings_json(source) if any(file.kind == "settings" for file in files) else ""
         if "report" in needed:
             progress("Computing the report")
             # Matplotlib and SciPy take a second to load, which the tables alone need not wait for.
@@ -41,6 +44,8 @@ def write_bundle(contents: Contents, folder: Path, progress: Progress = silent) 
         path.parent.mkdir(exist_ok=True)
         if file.part == "report":
             path.write_bytes(report.render(file))
+        elif file.kind == "settings":
+            path.write_text(settings, "utf-8")
         else:
             _write(file, path, source, tables)
         checksums[file.name] = checksum(path)
@@ -57,8 +62,6 @@ def _write(file: File, path: Path, source: Source, tables: Tables) -> None:
             write_run(source, tables, file.subject, path)
         case "card":
             path.write_text(data_card(source, tables), "utf-8")
-        case "settings":
-            path.write_text(settings_json(source), "utf-8")
         case "croissant":
             path.write_text(croissant_json(source, path.parent), "utf-8")
         case format:

@@ -2,20 +2,22 @@
 
 import json
 
+import numpy as np
 from django.core.serializers.json import DjangoJSONEncoder
 from django.forms import model_to_dict
 from django.template.loader import render_to_string
 
+from labelling.analysis.report.breakdowns import by_rank
+from labelling.analysis.report.shapes import Context, Groups
+from labelling.analysis.stats.counts import Array
 from labelling.results.export.schema import TABLES, fields_of
 from labelling.results.export.source import Source
 from labelling.results.export.tables import Tables
+from labelling.studies.creating import HISTORY
+from labelling.studies.plan import PLAN
 
 # Not the owner, nor the completion code, with which anyone could claim a participant's pay.
-SETTINGS = [
-    "slug", "title", "status", "simulated", "created_at", "fixed_movies", "consent_text",
-    "survey_statements", "survey_question", "target_participants", "task_quota", "minutes",
-    "rewards", "recommendations", "full_details", "attention_cards",
-]  # fmt: skip
+SETTINGS = ["slug", "title", *HISTORY, *PLAN]
 BUILD = ["name", "parameters", "inputs", "coverage", "from_tmdb", "created_at", "purged_at"]
 CATALOGUE = ["release", "rating_count", "user_count", "imported_at"]
 
@@ -33,8 +35,29 @@ def settings_json(source: Source) -> str:
             {**model_to_dict(build, BUILD), "ranks_exported": build in source.ranked}
             for build in study.builds
         ],
+        "analysis": _context(source),
     }
     return json.dumps(settings, indent=2, ensure_ascii=False, cls=DjangoJSONEncoder)
+
+
+def _context(source: Source) -> Context:
+    """With which `analyse` needs no database. It tells nothing of movies outside the labels."""
+    # It loads SciPy, which the tables alone need not wait for.
+    from labelling.results.report import context_of
+
+    context, pairs = context_of(source.study), source.scored.pairs
+
+    def among(groups: Groups, movies: Array) -> Groups:
+        return {label: np.intersect1d(ids, movies).tolist() for label, ids in groups.items()}
+
+    context["genres"] = among(context["genres"], np.unique(pairs.movie))
+    context["popularity"] = among(context["popularity"], np.unique(pairs.candidate))
+    context["withheld_ranks"] = {
+        name: by_rank(pairs, model).tolist()
+        for model, name in enumerate(source.study.model_names)
+        if name not in source.ranked_models
+    }
+    return context
 
 
 def data_card(source: Source, tables: Tables) -> str:

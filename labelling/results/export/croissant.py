@@ -10,7 +10,13 @@ from labelling.results.export.manifest import checksum
 from labelling.results.export.schema import TABLES, fields_of
 from labelling.results.export.source import Source
 
-TYPES = {"text": "sc:Text", "integer": "sc:Integer", "boolean": "sc:Boolean", "time": "sc:DateTime"}
+TYPES = {
+    "text": "sc:Text",
+    "integer": "sc:Integer",
+    "number": "sc:Float",
+    "boolean": "sc:Boolean",
+    "time": "sc:DateTime",
+}
 TERMS = """
     arrayShape citeAs column containedIn equivalentProperty extract field fileProperty fileObject
     fileSet format includes isArray isLiveDataset jsonPath key md5 parentField path recordSet

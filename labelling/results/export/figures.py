@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from labelling.analysis.report.shapes import Report
 from labelling.analysis.report.wording import percent
-from labelling.analysis.stats.clustered import Interval
-from labelling.results.export.findings import Findings
+from labelling.analysis.stats.intervals import Interval
 
 WIDTH = 3.4
 # Okabe and Ito's colours, which stay apart for colour-blind readers and in greyscale.
@@ -40,22 +40,22 @@ STYLE: dict[Any, Any] = {
 _drawing = Lock()
 
 
-def draw_figure(findings: Findings, name: str, format: str) -> bytes:
-    rows = 4 if name == "participants" else len(findings.report["models"])
+def draw_figure(report: Report, name: str, format: str, caveat: str) -> bytes:
+    rows = 4 if name == "participants" else len(report["models"])
     with _drawing, matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(WIDTH, 0.75 + 0.28 * rows), layout="constrained")
         axes = figure.add_subplot()
         axes.grid(axis="x")
-        DRAWINGS[name](axes, findings)
-        if findings.caveat:
-            figure.suptitle(findings.caveat.replace(". ", ".\n"), size=6.5, color="#ab2740")
+        DRAWINGS[name](axes, report)
+        if caveat:
+            figure.suptitle(caveat.replace(". ", ".\n"), size=6.5, color="#ab2740")
         image = io.BytesIO()
         figure.savefig(image, format=format)
     return image.getvalue()
 
 
-def _answers(axes: Axes, findings: Findings) -> None:
-    models = findings.report["models"]
+def _answers(axes: Axes, report: Report) -> None:
+    models = report["models"]
     stacks = {
         ("Similar (TP)", BLUE): [model["tp"] for model in models],
         ("Not similar (FP)", ORANGE): [model["fp"] for model in models],
@@ -65,27 +65,25 @@ def _answers(axes: Axes, findings: Findings) -> None:
     for (label, colour), counts in stacks.items():
         axes.barh(range(len(models)), counts, 0.62, ends, color=colour, label=label)
         ends = [end + count for end, count in zip(ends, counts, strict=True)]
-    _label_rows(axes, findings, [f"{end:,}" for end in ends])
+    _label_rows(axes, report, [f"{end:,}" for end in ends])
     _count_axis(axes, max(ends))
     axes.figure.legend(loc="outside lower center", ncols=3)
 
 
-def _precision(axes: Axes, findings: Findings) -> None:
-    rates = [(model["precision"], model["precision_ci"]) for model in findings.report["models"]]
-    _rates(axes, findings, rates, PALE_BLUE)
+def _precision(axes: Axes, report: Report) -> None:
+    rates = [(model["precision"], model["precision_ci"]) for model in report["models"]]
+    _rates(axes, report, rates, PALE_BLUE)
     axes.set_xlabel("Precision, with 95% interval")
 
 
-def _fdr(axes: Axes, findings: Findings) -> None:
-    models = findings.report["models"]
-    _rates(
-        axes, findings, [(m["fdr"], findings.fdr_intervals[m["name"]]) for m in models], PALE_ORANGE
-    )
+def _fdr(axes: Axes, report: Report) -> None:
+    models = report["models"]
+    _rates(axes, report, [(m["fdr"], m["fdr_ci"]) for m in models], PALE_ORANGE)
     axes.set_xlabel("False discovery rate, with 95% interval")
 
 
-def _participants(axes: Axes, findings: Findings) -> None:
-    activity = findings.report["activity"]
+def _participants(axes: Axes, report: Report) -> None:
+    activity = report["activity"]
     counts, median = activity["answer_counts"], activity["answers_per_participant"]["median"]
     if len(counts) <= 50:
         axes.barh(range(len(counts)), counts, 0.75, color=BLUE)
@@ -101,7 +99,7 @@ def _participants(axes: Axes, findings: Findings) -> None:
 
 
 def _rates(
-    axes: Axes, findings: Findings, rates: list[tuple[float | None, Interval | None]], colour: str
+    axes: Axes, report: Report, rates: list[tuple[float | None, Interval | None]], colour: str
 ) -> None:
     for row, (rate, bounds) in enumerate(rates):
         if rate is not None:
@@ -110,14 +108,14 @@ def _rates(
             axes.plot(
                 bounds, [row, row], "|-", color=INK, linewidth=0.9, markersize=5, clip_on=False
             )
-    _label_rows(axes, findings, [percent(rate) for rate, _ in rates])
+    _label_rows(axes, report, [percent(rate) for rate, _ in rates])
     axes.set_xlim(0, 1)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _label_rows(axes: Axes, findings: Findings, values: list[str]) -> None:
+def _label_rows(axes: Axes, report: Report, values: list[str]) -> None:
     """Each model's name on the left, and its value on the right."""
-    names = [model["name"] for model in findings.report["models"]]
+    names = [model["name"] for model in report["models"]]
     axes.figure.set_figwidth(WIDTH + 0.065 * max(0, max(map(len, names)) - 18))  # type: ignore[union-attr]
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.45, -0.55)

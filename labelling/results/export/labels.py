@@ -1,64 +1,96 @@
-"""Reading a study's answers a batch at a time, so that memory stays flat."""
+"""The table of labels as rows to write, a part at a time, so that memory stays flat."""
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
-from django.db.models import F, QuerySet
+from django.db.models import Count
 
-from labelling.analysis.stats.counts import BLANK
-from labelling.labels.columns import read_columns
-from labelling.labels.loading import read_tasks
-from labelling.models import Answer, Origin, Study, Task, Via
+from labelling.analysis.stats.counts import objects
+from labelling.analysis.table import (
+    ANSWERS,
+    COUNTED,
+    DEALT,
+    REASONS,
+    SAMPLINGS,
+    STATUSES,
+    WAYS_OF_CHOOSING,
+    LabelTable,
+)
+from labelling.labels.loading import load_labels
 from labelling.results.export.schema import rank_column
 from labelling.results.export.source import Source
 from models_catalog.progress import Progress
 
-TASKS_PER_BATCH = 2500
-RENAMED = {"id": "task_id"} | {name: f"{name}_id" for name in ("participant", "movie", "candidate")}
+TASKS_PER_PART = 2500
 
 
-def label_batches(
-    source: Source, people: pl.DataFrame, progress: Progress
-) -> Iterator[pl.DataFrame]:
-    """Yield at least one batch, in the order of dealing. `people` is keyed by `participant_id`."""
-    tasks = Task.objects.filter(participant__study=source.study)
-    ids = read_columns(tasks, id=F("id"))["id"]
-    ids.sort()
-    for start in range(0, max(len(ids), 1), TASKS_PER_BATCH):
-        progress("Reading answers", start, len(ids))
-        batch = Task.objects.filter(id__in=ids[start : start + TASKS_PER_BATCH].tolist())
-        rows = _cards(source.study, batch)
-        yield _described(source, rows.join(people, on="participant_id").lazy()).collect()
+def label_parts(source: Source, progress: Progress) -> Iterator[LabelTable]:
+    """At least one. Each holds all the labels of its participants."""
+    people = source.study.participants.present().order_by("id")
+    ids, sizes = np.array(people.values_list("id").annotate(Count("tasks")), int).reshape(-1, 2).T
+    part_of = np.maximum(sizes, 1).cumsum() // TASKS_PER_PART
+    parts = np.split(ids, np.flatnonzero(np.diff(part_of)) + 1)
+    for number, part in enumerate(parts):
+        progress("Reading answers", number, len(parts))
+        yield load_labels(source.study, part.tolist())
 
 
-def _cards(study: Study, rows: QuerySet[Task]) -> pl.DataFrame:
-    tasks, cards = read_tasks(study, rows)
-    cards = cards.take(cards.instructed == BLANK)
-    columns = vars(tasks.take(cards.task)) | vars(cards)
-    names = [rank_column(build.name) for build in study.builds]
-    ranks = dict(zip(names, columns.pop("ranks").T, strict=True))
-    return pl.DataFrame(columns | ranks).rename(RENAMED)
+def participant_rows(source: Source, table: LabelTable) -> pl.DataFrame:
+    judges, task = table.judges, table.labels.task
+    played, answers = (
+        np.bincount(table.tasks.judge[tasks], minlength=len(judges))
+        for tasks in (np.unique(task), task)
+    )
+    texts = {
+        "participant": judges.name,
+        "origin": judges.origin,
+        "exclusion_reason": objects(map(source.redact, judges.exclusion_reason)),
+    }
+    return pl.DataFrame(
+        {name: pl.Series(list(column), dtype=pl.String) for name, column in texts.items()}
+        | {
+            "excluded": judges.exclusion_reason != "",
+            "admitted": judges.admitted,
+            "tasks": played,
+            "answers": answers,
+            "attention_passed": judges.attention_passed,
+            "attention_failed": judges.attention_failed,
+            "consented_at": judges.consented,
+            "completed_at": judges.completed,
+        }
+    ).with_columns(_time("consented_at"), _time("completed_at"))
 
 
-def _described(source: Source, rows: pl.LazyFrame) -> pl.LazyFrame:
-    answered = pl.col("answer") != BLANK
-    dealt = pl.when(pl.col("origin") != Origin.IMPORTED.value)
-    ranks = {build.name: pl.col(rank_column(build.name)) for build in source.study.builds}
+def label_rows(table: LabelTable, people: pl.DataFrame) -> pl.DataFrame:
+    tasks, columns = table.tasks.take(table.labels.task), dict(vars(table.labels))
+    names = [rank_column(model) for model in table.models]
+    columns |= vars(tasks) | dict(zip(names, columns.pop("ranks").T, strict=True))
+    who = people.select("participant", "origin", "exclusion_reason")[tasks.judge]
+    dealt = pl.when(pl.col("sampling") == DEALT)
+    ranks = dict(zip(table.models, map(pl.col, names), strict=True))
     proposers = (pl.when(rank > 0).then(pl.lit(name)) for name, rank in ranks.items())
-    return (
-        rows.with_columns(task_finished=dealt.then(answered.all().over("task_id")))
-        .filter(answered)
-        .sort("task_id", "position")
-        .with_columns(
-            *(pl.when(rank > 0).then(rank) for rank in ranks.values()),
-            answer=_named("answer", Answer.values),
-            models=pl.concat_str(proposers, separator="|", ignore_nulls=True),
-            position=dealt.then(pl.col("position") + 1),
-            answered_at=pl.when(pl.col("time") > 0).then(_time("time")),
-            task_started_at=dealt.then(_time("started")),
-            chosen_via=_named("via", Via.values),
-            view=dealt.then(_named("full_details", ["compact", "full"])),
-        )
+    rows = pl.DataFrame(columns).hstack(who).sort("judge", "id", "position", "candidate")
+    return rows.with_columns(
+        *(pl.when(rank > 0).then(rank) for rank in ranks.values()),
+        task_id="id",
+        movie_id="movie",
+        candidate_id="candidate",
+        answer=_named("answer", ANSWERS),
+        models=pl.concat_str(proposers, separator="|", ignore_nulls=True),
+        excluded=pl.col("status") != COUNTED,
+        exclusion_reason=pl.col("status").replace_strict(
+            REASONS, default=pl.col("exclusion_reason")
+        ),
+        position=dealt.then(pl.col("position") + 1),
+        answered_at=_time("time"),
+        task_started_at=dealt.then(_time("started")),
+        task_finished=dealt.then("finished"),
+        chosen_via=_named("via", WAYS_OF_CHOOSING),
+        view=dealt.then(_named("full_details", ["compact", "full"])),
+        status=_named("status", STATUSES),
+        sampling=_named("sampling", SAMPLINGS),
+        chance=pl.col("chance").fill_nan(None),
     )
 
 
@@ -67,4 +99,4 @@ def _named(column: str, names: list[str]) -> pl.Expr:
 
 
 def _time(column: str) -> pl.Expr:
-    return pl.col(column).cast(pl.Datetime("ms", "UTC"))
+    return pl.when(pl.col(column) > 0).then(pl.col(column).cast(pl.Datetime("ms", "UTC")))

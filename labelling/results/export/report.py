@@ -5,41 +5,48 @@ from base64 import b64encode
 
 from django.template.loader import render_to_string
 
+from labelling.analysis.report.building import build_report
 from labelling.analysis.report.details import further_listings
 from labelling.analysis.report.listings import main_listings
-from labelling.analysis.report.wording import PROVISIONAL, notes
+from labelling.analysis.report.wording import finality, notes
 from labelling.results.export.contents import FIGURES, File
 from labelling.results.export.figures import draw_figure
-from labelling.results.export.findings import Findings
 from labelling.results.export.latex import latex_table
 from labelling.results.export.source import Source
+from labelling.results.report import context_of, movie_names
 
 
 class ReportFiles:
     def __init__(self, source: Source) -> None:
-        self._source, self._findings = source, Findings.read(source)
+        report = build_report(source.scored, context_of(source.study), movie_names)
+        for row in report["excluded"]["reasons"]:
+            row["reason"] = source.redact(row["reason"])
+        if survey := report["survey"]:
+            survey["latest_comments"] = list(map(source.redact, survey["latest_comments"]))
+        self._source, self._report = source, report
         self._images: dict[tuple[str, str], bytes] = {}
 
     def render(self, file: File) -> bytes:
-        findings = self._findings
         match file.kind:
             case "figure":
                 return self._image(file.subject, file.name.rpartition(".")[2])
             case "latex":
-                listing = main_listings(findings)[file.subject]
-                return latex_table(file.subject, listing, findings.caveat).encode()
+                listing = main_listings(self._report)[file.subject]
+                return latex_table(file.subject, listing, self._source.caveat).encode()
             case "json":
-                return json.dumps(findings.report, indent=2, ensure_ascii=False).encode()
+                return json.dumps(self._report, indent=2, ensure_ascii=False).encode()
             case _:
                 return self._page().encode()
 
     def _image(self, name: str, format: str) -> bytes:
         if (name, format) not in self._images:
-            self._images[name, format] = draw_figure(self._findings, name, format)
+            self._images[name, format] = draw_figure(
+                self._report, name, format, self._source.caveat
+            )
         return self._images[name, format]
 
     def _page(self) -> str:
-        report = self._findings.report
+        report = self._report
         figures = {
             name: {"title": title, "svg": b64encode(self._image(name, "svg")).decode()}
             for name, title in FIGURES.items()
@@ -48,10 +55,10 @@ class ReportFiles:
             "source": self._source,
             "report": report,
             "notes": [note for note in notes(report) if note not in self._source.caveat],
-            "provisional": PROVISIONAL,
+            "finality": finality(report),
             "uses_tmdb": any(build.from_tmdb for build in self._source.study.builds),
             "figures": figures,
-            "tables": main_listings(self._findings),
-            "further_tables": further_listings(report),
+            "tables": main_listings(report),
+            "further_tables": further_listings(report).values(),
         }
         return render_to_string("labelling/export/report.html", context)

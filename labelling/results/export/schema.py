@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Type = Literal["text", "integer", "boolean", "time"]
+Type = Literal["text", "integer", "number", "boolean", "time"]
 
 
 class Field(NamedTuple):
@@ -35,15 +35,15 @@ MARKS = [
 
 TABLES = {
     "labels": Table(
-        "One row per answer, excluded participants' too. Attention cards are left out.",
+        "One row per answer, those that do not count too. Attention cards are left out.",
         [
             PARTICIPANT,
             MOVIE,
             CANDIDATE,
             Field("answer", "text", "`similar`, `not_similar` or `skip`"),
             MODELS,
-            EXCLUDED,
-            REASON,
+            Field("excluded", "boolean", "The answer is in no score; `status` says why"),
+            Field("exclusion_reason", "text", "The same in words, or the experimenter's reason"),
             ORIGIN,
             Field("task_id", "integer", "The same for one participant's answers on one movie"),
             Field("position", "integer", "The card's place in its deck, from 1; empty if imported"),
@@ -53,11 +53,18 @@ TABLES = {
             Field("chosen_via", "text", "`popular`, `random` or `search`; empty if unknown"),
             Field("view", "text", "`compact`, or `full` for all details; empty if imported"),
             Field("depth", "integer", "The length to which the movie's lists were cut"),
+            Field("status", "text", "`counted`, `excluded`, `too_fast`, `inattentive` or `late`"),
+            Field(
+                "sampling",
+                "text",
+                "`dealt`, declared `uniform`, or `unknown`",
+            ),
+            Field("chance", "number", "The pair's chance of being dealt; empty if not on record"),
         ],
         ranked=True,
     ),
     "pairs": Table(
-        "One row per judged pair, with its counts and majority, without excluded participants.",
+        "One row per judged pair, with its counts and majority, from the answers that count.",
         [
             MOVIE,
             CANDIDATE,
@@ -94,6 +101,7 @@ TABLES = {
             Field("attention_failed", "integer", "Attention cards answered otherwise"),
             Field("consented_at", "time", "When they consented"),
             Field("completed_at", "time", "When they ended the study"),
+            Field("admitted", "boolean", "The experimenter counts them despite the screening"),
         ],
     ),
     "survey": Table(

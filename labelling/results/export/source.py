@@ -3,11 +3,14 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Self
 
 from django.utils import timezone
 
 from labelling.analysis.report.wording import CAVEATS
+from labelling.analysis.scored import Scored
+from labelling.labels.loading import load_labels
 from labelling.models import Study
 from labelling.results.export.contents import Contents, reveals_list
 from models_catalog.models import Build, Catalogue
@@ -34,6 +37,10 @@ class Source:
             for word in WORD.findall(id.lower())[:1]:
                 ids.setdefault(word, []).append(id)
         return cls(study, Catalogue.require(), ranked, ids, timezone.now())
+
+    @cached_property
+    def scored(self) -> Scored:
+        return Scored.counted(load_labels(self.study))
 
     @property
     def ranked_models(self) -> list[str]:

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
-from django.db.models import Count, F, Q
 
-from labelling.models import Answer, Card
-from labelling.results.export.labels import label_batches
+from labelling.analysis.stats.counts import majority
+from labelling.models import Answer
+from labelling.results.export.labels import label_parts, label_rows, participant_rows
 from labelling.results.export.schema import TABLES, fields_of, rank_column
 from labelling.results.export.source import Source
 from models_catalog.models import Movie
@@ -17,6 +17,7 @@ from models_catalog.progress import Progress
 TYPES: dict[str, pl.DataType] = {
     "text": pl.String(),
     "integer": pl.Int64(),
+    "number": pl.Float64(),
     "boolean": pl.Boolean(),
     "time": pl.Datetime("ms", "UTC"),
 }
@@ -30,13 +31,16 @@ class Tables:
 
     def read(self, names: Collection[str], progress: Progress) -> None:
         """Read the named tables, and the labels, from which most others follow."""
-        people = _people(self._source)
-        self._keep("labels", label_batches(self._source, people, progress))
+        for table in label_parts(self._source, progress):
+            people = participant_rows(self._source, table)
+            self._keep("labels", [label_rows(table, people)])
+            # A handed-out account that nobody has used is no participant.
+            joined = people.filter(pl.col("consented_at").is_not_null() | (pl.col("answers") > 0))
+            self._keep("participants", [joined])
         labels = self.scan("labels")
         makers = {
             "pairs": lambda: _pairs(self._source, labels),
             "movies": lambda: _movies(labels),
-            "participants": lambda: _participants(self._source, people, labels),
             "survey": lambda: _survey(self._source),
         }
         for name, make in makers.items():
@@ -75,23 +79,11 @@ def _frame(table: str, rows: Iterable[Iterable[object]], *columns: str) -> pl.Da
     return pl.DataFrame(list(rows), schema, orient="row")
 
 
-def _people(source: Source) -> pl.DataFrame:
-    present = source.study.participants.filter(withdrawn_at=None).order_by("id")
-    same = ["origin", "consented_at", "completed_at"]
-    rows = (
-        (source.redact(reason), bool(reason), *rest)
-        for reason, *rest in present.values_list("exclusion_reason", "id", "username", *same)
-    )
-    columns = ["exclusion_reason", "excluded", "participant_id", "participant", *same]
-    return _frame("participants", rows, *columns)
-
-
 def _pairs(source: Source, labels: pl.LazyFrame) -> pl.DataFrame:
     similar, not_similar, skipped = ((pl.col("answer") == answer).sum() for answer in Answer.values)
-    lead = pl.col("similar").cast(pl.Int64) - pl.col("not_similar")
     majorities = {1: Answer.SIMILAR.value, -1: Answer.NOT_SIMILAR.value, 0: "tie"}
     judged = pl.col("similar") + pl.col("not_similar") > 0
-    return (
+    pairs = (
         labels.filter(~pl.col("excluded"))
         .group_by("movie_id", "candidate_id")
         .agg(
@@ -100,10 +92,12 @@ def _pairs(source: Source, labels: pl.LazyFrame) -> pl.DataFrame:
             not_similar=not_similar,
             skipped=skipped,
         )
-        .with_columns(majority=pl.when(judged).then(lead.sign().replace_strict(majorities)))
         .sort("movie_id", "candidate_id")
         .collect()
     )
+    lead = pl.Series(majority(pairs.select("similar", "not_similar").cast(pl.Int64).to_numpy()))
+    named = lead.replace_strict(majorities, return_dtype=pl.String)
+    return pairs.with_columns(majority=pl.when(judged).then(named))
 
 
 def _movies(labels: pl.LazyFrame) -> pl.DataFrame:
@@ -119,29 +113,8 @@ def _movies(labels: pl.LazyFrame) -> pl.DataFrame:
     return _frame("movies", rows, "movie_id", "genres", "imdb_id", *same)
 
 
-def _participants(source: Source, people: pl.DataFrame, labels: pl.LazyFrame) -> pl.DataFrame:
-    tasks = labels.group_by("participant", "task_id").len()
-    work = tasks.group_by("participant").agg(tasks=pl.len(), answers=pl.sum("len")).collect()
-    checks = Card.objects.filter(task__participant__study=source.study).exclude(
-        Q(answer="") | Q(instructed_answer="")
-    )
-    obeyed = Q(answer=F("instructed_answer"))
-    results = checks.values_list("task__participant").annotate(
-        passed=Count("id", filter=obeyed), failed=Count("id", filter=~obeyed)
-    )
-    columns = ["participant_id", "attention_passed", "attention_failed"]
-    return (
-        people.join(work, on="participant", how="left")
-        .join(_frame("participants", results, *columns), on="participant_id", how="left")
-        # A handed-out account that nobody has used is no participant.
-        .filter(pl.any_horizontal(pl.col("consented_at", "answers").is_not_null()))
-        .with_columns(pl.col("tasks", "answers", *columns).fill_null(0))
-        .sort("participant_id")
-    )
-
-
 def _survey(source: Source) -> pl.DataFrame:
-    present = source.study.participants.filter(withdrawn_at=None).order_by("id")
+    present = source.study.participants.present().order_by("id")
     rows = []
     for username, reason, form in present.values_list("username", "exclusion_reason", "survey"):
         for item in form:

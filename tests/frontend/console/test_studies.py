@@ -36,7 +36,9 @@ def test_models_and_movies_change_only_until_someone_joins(client, study):
     save(client, PAGE + "settings/", [narrow])
     assert shelves_of(Study.objects.get()).playable == {1}
     joined(study)
-    save(client, PAGE + "settings/", study.builds, movies="1", title="Renamed")
+    refusal = save(client, PAGE + "settings/", study.builds, movies="1", title="Dropped")
+    assert "Nothing was saved" in refusal and "the models and the movies cannot" in refusal
+    assert "Saved." in client.post(PAGE + "settings/", {"title": "Renamed"}, follow=True).text
     client.post(PAGE + "delete/")
     stored = Study.objects.get()
     assert (stored.builds, stored.fixed_movies, stored.title) == ([narrow], [], "Renamed")
@@ -58,9 +60,10 @@ def test_a_closed_study_neither_reopens_nor_takes_labels(client, study):
 
 def test_exclusion_needs_a_reason_and_can_be_undone(client, study):
     joined(study, platform_id="p1").play(1)
-    url = f"{PAGE}participants/{study.participants.get().id}/exclusion/"
-    for form, counted in [({"reason": " "}, 1), ({"reason": "Rushed"}, 0), ({"include": ""}, 1)]:
-        page = client.post(url, form, follow=True).text
+    url, chosen = f"{PAGE}participants/exclusions/", {"chosen": study.participants.get().id}
+    for reason, counted in [(" ", 1), ("Rushed", 0), (None, 1)]:
+        form = {"exclude": "", "reason": reason} if reason else {}
+        page = client.post(url, chosen | form, follow=True).text
         assert study_report(study)["participants"] == counted
         assert ("Rushed" in page) == (not counted)
 

@@ -45,8 +45,10 @@ def test_a_balanced_study_matches_statsmodels():
 
     gaps = said[..., 0].astype(int) - said[..., 1]
     error = two_way_variance(gaps, participant, movie) ** 0.5
-    [difference] = precisions.differences()
-    assert difference.interval == pytest.approx(stats.t.interval(0.95, 8, gaps.mean(), error))
+    [difference] = precisions.differences().values()
+    assert difference.interval() == pytest.approx(
+        stats.t.interval(0.95, 8, abs(gaps.mean()), error)
+    )
     assert difference.p == pytest.approx(2 * stats.t.sf(abs(gaps.mean()) / error, 8))
 
 
@@ -72,12 +74,12 @@ def test_an_unbalanced_study_matches_the_matrix_form_of_the_leverage_correction(
 def test_too_few_participants_or_movies_give_no_interval(size):
     participant, movie, said = crossed(*size)
     precisions = Precisions(participant, movie, tallied(said))
-    assert (precisions.interval(0), precisions.differences()) == (None, [])
+    assert (precisions.interval(0), precisions.differences()) == (None, {})
 
 
 def test_models_that_share_every_answer_do_not_differ():
     participant, movie, said = crossed(8, 8)
-    [difference] = Precisions(participant, movie, tallied(said[..., [0, 0]])).differences()
+    [difference] = Precisions(participant, movie, tallied(said[..., [0, 0]])).differences().values()
     assert (difference.estimate, difference.p) == (0, 1)
 
 
@@ -86,25 +88,8 @@ def test_unanimous_answers_still_leave_room_for_doubt():
     said[:] = [True, False]
     precisions = Precisions(participant, movie, tallied(said))
     assert precisions.interval(0)[0] < 0.6
-    [difference] = precisions.differences()
+    [difference] = precisions.differences().values()
     assert 0.001 < difference.p < 0.05
-
-
-def test_the_advised_size_has_the_power_it_promises():
-    def study(participants, seed):
-        participant, movie, said = crossed(
-            participants, 40, seed=seed, by_movie=0, by_participant=0.3
-        )
-        return Precisions(participant, movie, tallied(said))
-
-    advised = 30 + int(np.median([study(30, seed).more_participants(0, 1) for seed in range(25)]))
-    error = np.std([study(advised, seed).differences()[0].estimate for seed in range(200)])
-    assert 0.7 < stats.norm.cdf(0.05 / error - 1.96) < 0.92
-
-
-def test_no_size_is_advised_when_the_movies_are_what_varies():
-    participant, movie, said = crossed(30, 8, by_participant=0)
-    assert Precisions(participant, movie, tallied(said)).more_participants(0, 1) is None
 
 
 @given(st.integers(0, 10**6), st.integers(1, 4))

@@ -4,7 +4,7 @@ from django.core.management import CommandError
 from scipy.stats import t
 from sklearn.metrics import roc_auc_score
 
-from labelling.models import Bench, Card
+from labelling.models import Bench, Label
 from models_catalog.catalogue.facts import forget_facts
 from models_catalog.models import Source
 from models_catalog.similarity.building import load_corpus
@@ -121,8 +121,8 @@ def test_the_page_links_to_the_study_that_would_decide(bench, client):
 
 
 def test_the_page_notices_other_answers_with_the_same_counts(bench, client):
-    Card.objects.filter(candidate_id=21).update(answer="not_similar")
-    Card.objects.filter(candidate_id=60).update(answer="similar")
+    Label.objects.filter(candidate_id=21).update(answer="not_similar")
+    Label.objects.filter(candidate_id=60).update(answer="similar")
     assert "answers have changed" in client.get(PAGE).text
 
 

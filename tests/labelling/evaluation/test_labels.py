@@ -2,8 +2,7 @@ import pytest
 from django.utils import timezone
 
 from labelling.models import Participant
-from labelling.results.evaluation.label_files import file_labels
-from labelling.results.evaluation.labels import study_labels
+from labelling.results.evaluation.labels import file_labels, study_labels
 from models_catalog.errors import InputError
 from models_catalog.models import Movie
 from tests import factories

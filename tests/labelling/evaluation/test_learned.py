@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from labelling.models import Study
 from labelling.results.evaluation import evaluating
-from labelling.results.evaluation.label_files import file_labels
+from labelling.results.evaluation.labels import file_labels
 from labelling.studies.creating import create_study
 from labelling.studies.preview import create_preview
 from models_catalog.catalogue.facts import forget_facts, save_facts

@@ -3,10 +3,10 @@ import random
 import pytest
 from django.utils import timezone
 
-from labelling.models import Answer, Card, Participant
+from labelling.models import Answer, Label, Participant
 from labelling.results.export.contents import Contents
 from labelling.results.export.folder import export_to_folder
-from labelling.studies.creating import create_study, pool_for
+from labelling.studies.creating import create_study
 from tests.factories import make_answers, make_movies, make_random_build
 
 # One name holds another, which a careless recipe would confuse.
@@ -21,12 +21,12 @@ def played(db):
     study, rng = create_study("pilot", builds, status="open", completion="PAY-ME"), random.Random(1)
     for person in range(8):
         for movie in range(1, 7):
-            candidates = rng.sample(sorted(pool_for(study, movie).ranks)[:14], 9)
+            candidates = rng.sample(sorted(study.pools.of(movie).ranks)[:14], 9)
             answers = rng.choices(Answer.values, [5, 4, 1], k=9)
             make_answers(study, f"p{person}", movie, dict(zip(candidates, answers, strict=True)))
     task = make_answers(study, "p0", 7, {8: "similar", 9: "", 10: "similar"}, finished=False)
-    Card.objects.filter(task=task, candidate=10).update(instructed_answer="not_similar")
-    unproposed = min(set(range(12, 61)) - pool_for(study, 11).ranks.keys())
+    Label.objects.filter(task=task, candidate=10).update(instructed_answer="not_similar")
+    unproposed = min(set(range(12, 61)) - study.pools.of(11).ranks.keys())
     make_answers(study, "p1", 11, {unproposed: "similar"})
     study.participants.update(consented_at=timezone.now())
     study.participants.filter(username="p7").update(exclusion_reason="Too fast")

@@ -9,7 +9,7 @@ import pytest
 from django.db import connection
 
 from labelling.access.tokens import create_token
-from labelling.models import Card, Study
+from labelling.models import Label, Study
 from labelling.play.privacy import withdraw
 from labelling.results.export.contents import Contents
 from labelling.results.export.folder import export_to_folder
@@ -71,7 +71,7 @@ def test_only_the_studys_experimenter_gets_anything(played, experimenter, client
 @pytest.mark.django_db(transaction=True)
 def test_writes_during_an_export_neither_wait_nor_show_in_it(played, tmp_path):
     def change():
-        Card.objects.update(answer="skip")
+        Label.objects.update(answer="skip")
         withdraw(played.participants.get(username="p0"))
         connection.close()
 
@@ -79,9 +79,9 @@ def test_writes_during_an_export_neither_wait_nor_show_in_it(played, tmp_path):
         if step == "Reading answers":
             pool.submit(change).result(timeout=10)
 
-    similar = Card.objects.labels().filter(answer="similar").count()
+    similar = Label.objects.given().filter(answer="similar").count()
     with ThreadPoolExecutor() as pool:
         export_to_folder(Contents.of(played).choose(formats=["csv"]), tmp_path / "out", meanwhile)
-    assert not Card.objects.filter(answer="similar").exists()
+    assert not Label.objects.filter(answer="similar").exists()
     assert (pd.read_csv(tmp_path / "out/labels.csv").answer == "similar").sum() == similar
     assert "p0" in set(pd.read_csv(tmp_path / "out/participants.csv").participant)

@@ -5,11 +5,9 @@ import subprocess
 import pytest
 
 from labelling.analysis.report.listings import Listing
-from labelling.models import Card, Study
+from labelling.models import Label, Study
 from labelling.results.export.contents import Contents
-from labelling.results.export.findings import Findings
 from labelling.results.export.latex import latex_table
-from labelling.results.export.source import Source
 from labelling.results.report import study_report
 from models_catalog.models import Catalogue, Movie
 from tests.labelling.export.conftest import files_in
@@ -34,11 +32,10 @@ def test_the_report_has_the_scoreboards_numbers_and_keeps_text_as_text(played, e
 
 
 def test_without_skips_the_fdr_interval_mirrors_that_of_precision(played):
-    Card.objects.filter(answer="skip").update(answer="similar")
-    findings = Findings.read(Source.read(Contents.of(played)))
-    for model in findings.report["models"]:
+    Label.objects.filter(answer="skip").update(answer="similar")
+    for model in study_report(played)["models"]:
         low, high = model["precision_ci"]
-        assert findings.fdr_intervals[model["name"]] == pytest.approx([1 - high, 1 - low])
+        assert model["fdr_ci"] == pytest.approx([1 - high, 1 - low])
 
 
 def test_a_study_without_answers_exports_whole(study, export):

@@ -10,12 +10,11 @@ import pyarrow.parquet
 import pytest
 from django.utils import timezone
 
-from labelling.models import Card, Task
+from labelling.models import Label, Task
 from labelling.play.privacy import withdraw
 from labelling.results.export import labels as label_reader
 from labelling.results.export.schema import TABLES
 from labelling.results.report import study_report
-from labelling.studies.creating import pool_for
 from models_catalog.models import Build, Movie
 from models_catalog.similarity.builds import load_lists
 from tests.labelling.export.conftest import files_in
@@ -27,10 +26,14 @@ def rows_of(path, encoding="utf-8"):
 
 
 def test_labels_hold_every_answer_once_across_batches(played, export, monkeypatch):
-    monkeypatch.setattr(label_reader, "TASKS_PER_BATCH", 7)
+    monkeypatch.setattr(label_reader, "TASKS_PER_PART", 7)
     folder = export(played, ["labels"])
     columns = ["task__participant__username", "task__movie_id", "candidate_id", "answer"]
-    stored = Card.objects.labels().order_by("task_id", "position").values_list(*columns)
+    stored = (
+        Label.objects.given()
+        .order_by("task__participant", "task_id", "position")
+        .values_list(*columns)
+    )
     for table in (
         pd.read_csv(folder / "labels.csv"),
         pd.read_csv(folder / "excel/labels.csv"),
@@ -42,7 +45,7 @@ def test_labels_hold_every_answer_once_across_batches(played, export, monkeypatc
 
 def test_a_label_says_how_it_came_about(played, export):
     Task.objects.filter(movie=7).update(via="search", full_details=True)
-    card = Card.objects.get(task__movie=7, candidate=8)
+    card = Label.objects.get(task__movie=7, candidate=8)
     labels = pd.read_csv(export(played, ["labels"]) / "labels.csv", parse_dates=["answered_at"])
     [row] = labels[labels.movie_id == 7].to_dict("records")
     assert (row["chosen_via"], row["view"], row["task_finished"]) == ("search", "full", False)
@@ -52,7 +55,7 @@ def test_a_label_says_how_it_came_about(played, export):
     ranked = labels.dropna(subset="rank_cf")
     assert len(ranked) == labels.models.str.contains(r"\bcf\b").sum() > 0
     for row in ranked.itertuples():
-        assert pool_for(played, row.movie_id).ranks[row.candidate_id][0] == row.rank_cf
+        assert played.pools.of(row.movie_id).ranks[row.candidate_id][0] == row.rank_cf
 
 
 @pytest.mark.parametrize("document", ["data card", "manual"])
@@ -77,7 +80,7 @@ def test_the_documented_recipe_gives_the_scoreboards_numbers(
 
 def test_pairs_and_qrels_follow_the_majority_of_those_not_excluded(played, export):
     folder = export(played, ["pairs", "trec"])
-    counted = Card.objects.labels().filter(task__participant__exclusion_reason="")
+    counted = Label.objects.given().filter(task__participant__exclusion_reason="")
     votes = Counter(counted.values_list("task__movie_id", "candidate_id", "answer"))
     pairs, expected = pd.read_csv(folder / "pairs.csv").fillna({"majority": ""}), {}
     assert len(pairs) == len({key[:2] for key in votes})

@@ -5,8 +5,8 @@ from django.db import connection
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from labelling.models import Card, Task
-from labelling.play.answers import record_answer
+from labelling.models import Card, Label, Task
+from labelling.play.answers import answered_cards, record_answer
 from labelling.play.tasks import start_task
 from tests.players import Player, change, deck_of, joined
 
@@ -22,7 +22,7 @@ def task(player):
 
 
 def stored(card):
-    return Card.objects.get(id=card["id"]).answer
+    return answered_cards().get(id=card["id"]).answer
 
 
 def test_each_answer_brings_the_next_card_until_the_deck_is_out(player, task):
@@ -32,9 +32,9 @@ def test_each_answer_brings_the_next_card_until_the_deck_is_out(player, task):
 
 def test_a_repeat_changes_nothing(player, task):
     card = task["cards"][3]
-    first, before = player.answer(card, "skip").json(), list(Card.objects.order_by("id").values())
+    first, before = player.answer(card, "skip").json(), list(Label.objects.values())
     assert player.answer(card, "skip").json() == first
-    assert list(Card.objects.order_by("id").values()) == before
+    assert list(Label.objects.values()) == before
 
 
 def test_a_new_answer_replaces_the_old_and_null_undoes_it(player, task):
@@ -53,7 +53,7 @@ def test_a_new_answer_replaces_the_old_and_null_undoes_it(player, task):
 )
 def test_the_highest_revision_wins_in_any_order_with_any_repeats(player, task, data, answers):
     card = task["cards"][0]
-    Card.objects.update(answer="", revision=0, changed_at=None)
+    Label.objects.all().delete()
     for revision, answer in data.draw(st.permutations(list(enumerate(answers)) * 2)):
         assert player.answer(card, answer, revision=revision).status_code == 200
     assert stored(card) == (answers[-1] or "")
@@ -104,7 +104,7 @@ def test_nobody_else_can_answer_or_finish(study, task):
     )
     assert other.answer({"id": 10**25}, "skip").json()["code"] == "not_found"
     assert Player(study).answer(card, "skip").status_code == 403
-    assert (stored(card), Task.objects.get().finished_at) == ("", None)
+    assert (stored(card), Task.objects.get().locked_at) == ("", None)
 
 
 def test_racing_tabs_share_one_task_and_the_newest_answer(transactional_db, study, player):
@@ -123,7 +123,7 @@ def test_racing_tabs_share_one_task_and_the_newest_answer(transactional_db, stud
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(race, range(8)))
     assert (Task.objects.count(), Card.objects.count()) == (1, 20)
-    assert Card.objects.labels().get().answer == "similar"
+    assert Label.objects.given().get().answer == "similar"
 
 
 def test_the_hot_endpoints_keep_their_query_counts(player, task, django_assert_num_queries):

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from labelling.models import Card, Participant, Task
+from labelling.models import Label, Participant, Task
 from tests.players import change, deck_of, joined
 
 
@@ -80,7 +80,7 @@ def test_withdrawal_deletes_their_answers_and_ends_every_session(study):
     player.play(1)
     player.submit("survey/", comment="Private")
     player.submit("account/withdraw/")
-    assert Card.objects.labels().count() == 20
+    assert Label.objects.given().count() == 20
     assert Participant.objects.get(username=player.account["username"]).survey == []
     assert elsewhere.start(2).status_code == 403
     assert "do not match" in player.submit("sign-in/", **player.account).text

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from django.utils import timezone
 
-from labelling.models import Card, Task
+from labelling.models import Card, Label, Task
 from labelling.studies.creating import create_study
 from models_catalog.models import Build, Movie
 from models_catalog.similarity.builds import load_lists
@@ -97,5 +97,5 @@ def test_an_attention_card_is_an_explicit_extra_that_never_counts(study):
     [check] = [card for card in deck if card["instruction"]]
     asked = Card.objects.get(id=check["id"]).instructed_answer
     assert f"choose “{asked.replace('_', ' ').capitalize()}”" in check["instruction"]
-    assert (len(deck), Card.objects.labels().count()) == (21, 20)
+    assert (len(deck), Label.objects.given().count()) == (21, 20)
     assert Task.objects.get().answer_count == 20

@@ -2,7 +2,6 @@ from random import Random
 
 import pytest
 
-from labelling.studies.creating import pool_for
 from tests.factories import make_answers
 
 
@@ -12,7 +11,7 @@ def played(study):
     rng = Random(0)
     for person in range(8):
         for movie in range(1, 9):
-            ranks = pool_for(study, movie).ranks
+            ranks = study.pools.of(movie).ranks
             answers = {
                 candidate: rng.choices(
                     ["similar", "not_similar", "skip"],

@@ -13,10 +13,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from scipy.stats import chi2_contingency, chisquare
 
-from labelling.models import Card, Origin, Status, Study, Task
-from labelling.results.quality import participant_quality
+from labelling.analysis.report.quality import participant_quality
+from labelling.labels.loading import load_labels
+from labelling.models import Label, Origin, Status, Study, Task
 from labelling.results.report import study_report
-from labelling.studies.creating import create_study, pool_for
+from labelling.studies.creating import create_study
 from models_catalog.models import Build, Catalogue, Movie
 from tests.factories import make_answers, make_build, make_movies, make_study
 
@@ -28,13 +29,13 @@ def run(*arguments):
 
 
 def labels_of(study):
-    rows = Card.objects.labels().values_list("task__movie", "candidate", "answer", "ranks")
+    rows = Label.objects.given().values_list("task__movie", "candidate", "answer", "ranks")
     columns = ["movie", "candidate", "answer", *(build.name for build in study.builds)]
     return pd.DataFrame([(*row[:3], *bytes(row[3])) for row in rows], columns=columns)
 
 
 def candidates(study, movie=1):
-    return list(pool_for(study, movie).ranks)
+    return list(study.pools.of(movie).ranks)
 
 
 def test_an_empty_study_reports_nulls(study):
@@ -86,33 +87,11 @@ def test_the_figures_match_pandas_and_scipy(played):
 def test_the_verdict_names_the_winner_and_stays_provisional_until_the_end(played):
     report = study_report(played)
     assert report["verdict"]["headline"] == "alpha beats every other model"
-    assert "too close to call" in report["verdict"]["details"][1]
+    assert [pair["outcome"] for pair in report["comparisons"]] == ["beats", "beats", "close"]
     assert [model["rank"] for model in report["models"]] == [1, 2, 2]
     assert "Provisional" in run("pilot")
     Study.objects.update(target_participants=9, status=Status.CLOSED)
     assert "Provisional" not in run("pilot")
-
-
-def test_only_participants_who_are_done_fill_the_preset_size(played):
-    Study.objects.update(target_participants=3)
-    first, second, third, *_ = (
-        played.participants.filter(id=p.id) for p in played.participants.all()
-    )
-    first.update(completed_at=timezone.now())
-    second.update(origin=Origin.IMPORTED)
-    Card.objects.filter(task__participant__in=second).update(changed_at=None)
-    for minutes, provisional in [(59, True), (61, False)]:
-        last = timezone.now() - timedelta(minutes=minutes)
-        Card.objects.filter(task__participant__in=third).update(changed_at=last)
-        assert ("Provisional" in run("pilot")) == provisional
-
-
-def test_too_little_data_is_final_only_in_a_closed_study(study):
-    make_answers(study, "ann", 1, dict.fromkeys(candidates(study), "similar"))
-    study.participants.update(completed_at=timezone.now())
-    for status in (Status.OPEN, Status.CLOSED):
-        Study.objects.update(target_participants=1, status=status)
-        assert ("Provisional" in run("pilot")) == (status == Status.OPEN)
 
 
 def test_one_participant_gets_a_precision_but_no_interval(study):
@@ -136,7 +115,7 @@ def test_a_study_of_one_model_has_nothing_to_compare(db):
 def test_excluded_participants_and_attention_cards_never_count(study):
     first, second, third, *_ = candidates(study)
     task = make_answers(study, "ann", 1, {first: "similar", second: "similar", third: ""})
-    task.cards.filter(candidate=second).update(instructed_answer="not_similar")
+    task.labels.filter(candidate=second).update(instructed_answer="not_similar")
     make_answers(study, "bob", 1, {first: "not_similar", second: "skip"})
     study.participants.filter(username="bob").update(exclusion_reason="Too fast")
     study.participants.create(username="cy", withdrawn_at=timezone.now())
@@ -145,7 +124,7 @@ def test_excluded_participants_and_attention_cards_never_count(study):
     assert (report["labels"], report["participants"], report["withdrawn"]) == (1, 1, 1)
     reasons = [{"reason": "Too fast", "participants": 1}]
     assert report["excluded"] == {"participants": 1, "labels": 2, "reasons": reasons}
-    ann, bob = participant_quality(study)
+    ann, bob = participant_quality(load_labels(study))
     assert (ann["answers"], ann["attention_passed"], ann["attention_failed"]) == (1, 0, 1)
     assert (ann["agreement"], bob["agreement"], bob["skip_rate"]) == (None, 0, 0.5)
 
@@ -154,7 +133,8 @@ def test_imported_answers_and_pairs_of_no_model_are_kept_and_reported(study):
     outside = min(set(range(2, 61)) - set(candidates(study)))
     make_answers(study, "ann", 1, {candidates(study)[0]: "similar", outside: "not_similar"})
     study.participants.update(origin=Origin.IMPORTED)
-    Card.objects.update(changed_at=None)
+    Task.objects.update(size=0)
+    Label.objects.update(changed_at=None, batch=study.batches.create(state="landed"))
     report = study_report(study)
     assert (report["labels"], report["imported"]["labels"]) == (2, 2)
     assert (report["unproposed"]["pairs"], report["unproposed"]["fp"]) == (1, 1)
@@ -162,7 +142,7 @@ def test_imported_answers_and_pairs_of_no_model_are_kept_and_reported(study):
     assert sum(model["tp"] for model in report["models"]) > 0
     assert sum(model["finished_tasks"]["tp"] for model in report["models"]) == 0
     assert (report["timeline"], report["activity"]["seconds_per_task"]["mean"]) == ([], None)
-    assert participant_quality(study)[0]["seconds_per_answer"] is None
+    assert participant_quality(load_labels(study))[0]["seconds_per_answer"] is None
 
 
 def test_a_task_is_finished_when_every_card_is_answered_not_when_it_is_locked(study):
@@ -172,8 +152,8 @@ def test_a_task_is_finished_when_every_card_is_answered_not_when_it_is_locked(st
     make_answers(study, "cy", 1, {first: ""})
     now = timezone.now()
     Task.objects.update(started_at=now - timedelta(seconds=90), via="search")
-    Card.objects.update(changed_at=now)
-    Card.objects.filter(task__participant__username="bob").update(changed_at=now - timedelta(1))
+    Label.objects.update(changed_at=now)
+    Label.objects.filter(task__participant__username="bob").update(changed_at=now - timedelta(1))
 
     report = study_report(study)
     activity = report["activity"]
@@ -228,7 +208,7 @@ def test_the_survey_leaves_out_excluded_participants(study):
 def test_the_report_only_reads(played):
     with CaptureQueriesContext(connection) as queries:
         study_report(played)
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert {query["sql"].split()[0] for query in queries} <= {"SELECT", "SAVEPOINT", "RELEASE"}
 
 
 def test_breakdowns_keep_the_catalogue_that_the_study_began_with(played):
@@ -238,5 +218,5 @@ def test_breakdowns_keep_the_catalogue_that_the_study_began_with(played):
     assert study_report(Study.objects.named("pilot"))["breakdowns"] == before
 
     later = make_study("later")
-    make_answers(later, "ann", 1, dict.fromkeys(pool_for(later, 1).ranks, "similar"))
+    make_answers(later, "ann", 1, dict.fromkeys(later.pools.of(1).ranks, "similar"))
     assert [row["label"] for row in study_report(later)["breakdowns"]["genre"]] == ["Western"]

@@ -3,7 +3,6 @@ from django.core.management import CommandError, call_command
 
 from labelling.access.ownership import builds_for
 from labelling.models import Study
-from labelling.studies.creating import pool_for
 from models_catalog.models import Build
 from tests import factories
 
@@ -26,11 +25,11 @@ def test_it_opens_a_study_and_names_what_limits_it_and_what_is_missing(capsys):
 
 def test_a_rebuild_does_not_change_a_study():
     call_command("create_study", "first", models="cf-cosine")
-    before = pool_for(Study.objects.get(), 1)
+    before = Study.objects.get().pools.of(1)
     factories.make_random_build("cf-cosine", 2)
     call_command("create_study", "second", models="cf-cosine")
-    assert pool_for(Study.objects.named("first"), 1) == before
-    assert pool_for(Study.objects.named("second"), 1) != before
+    assert Study.objects.named("first").pools.of(1) == before
+    assert Study.objects.named("second").pools.of(1) != before
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,9 @@ from tests.players import joined
 
 def test_a_purge_deletes_what_is_tmdbs_and_leaves_scores_and_other_studies_whole(study):
     tmdb = make_random_build("tmdb", 9, from_tmdb=True)
-    affected = create_study("affected", [tmdb, study.builds[0]], status=Status.OPEN)
+    affected = create_study(
+        "affected", [tmdb, study.builds[0]], status=Status.OPEN, screening=False
+    )
     create_preview(affected)
     save_facts(Source.TMDB, {1: {"plot": "Theirs"}})
     posters = {2: "https://image.tmdb.org/t/p/a.jpg", 3: "https://example.org/b.jpg"}
@@ -32,7 +34,9 @@ def test_a_purge_deletes_what_is_tmdbs_and_leaves_scores_and_other_studies_whole
     kept = Movie.objects.filter(id__lte=3).order_by("id").values_list("plot", "poster_url")
     assert list(kept) == [("", ""), ("Ours", ""), ("Ours", posters[3])]
     assert Deck.objects.get().study == study and Study.objects.count() == 2
-    assert {bytes(card.ranks) for card in Card.objects.filter(answer="")} == {b"\0\0"}
+    assert {
+        bytes(card.ranks) for card in Card.objects.filter(task__participant__study=affected)
+    } == {b"\0\0"}
     after = study_report(Study.objects.get(slug="affected"))
     assert (after["labels"], after["models"]) == (12, before["models"])
     assert player.start(2).status_code == 409

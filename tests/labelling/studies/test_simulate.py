@@ -7,9 +7,8 @@ from django.core.management import CommandError, call_command
 
 from labelling.analysis.simulation.play import play
 from labelling.analysis.simulation.world import true_precisions
-from labelling.models import Card, Origin, Status, Study
+from labelling.models import Label, Origin, Status, Study
 from labelling.results.report import study_report
-from labelling.studies.creating import pool_for
 from labelling.studies.filling import fill_simulated_study
 from labelling.studies.simulating import make_setting
 from models_catalog.errors import InputError
@@ -46,7 +45,7 @@ def test_a_plan_finds_a_wide_gap_and_rarely_a_false_one(study):
 
 def test_a_plan_repeats_with_its_seed_and_stores_nothing(study):
     assert run("--repeats=3") == run("--repeats=3") != run("--repeats=3", "--seed=1")
-    assert (Study.objects.count(), Card.objects.count()) == (1, 0)
+    assert (Study.objects.count(), Label.objects.count()) == (1, 0)
 
 
 def test_a_tiny_plan_has_no_intervals(study):
@@ -81,14 +80,14 @@ def test_a_filled_study_is_closed_marked_and_dealt_like_a_real_one(study):
     assert (report["participants"], report["survey"]["respondents"]) == (6, 6)
     assert 60 < report["activity"]["seconds_per_task"]["mean"] < 400
     assert report["playing"]["count"] == 0
-    for card in Card.objects.select_related("task")[::50]:
-        assert bytes(card.ranks) == pool_for(filled, card.task.movie_id).ranks[card.candidate_id]
+    for label in Label.objects.select_related("task")[::50]:
+        assert bytes(label.ranks) == filled.pools.of(label.task.movie_id).ranks[label.candidate_id]
 
 
 def test_simulated_answers_never_enter_an_existing_study(study):
     with pytest.raises(CommandError, match="already exists"):
         run("--fill", "pilot")
-    assert (Study.objects.count(), Card.objects.count()) == (1, 0)
+    assert (Study.objects.count(), Label.objects.count()) == (1, 0)
 
 
 def test_a_cancelled_fill_leaves_nothing(study):
@@ -98,4 +97,4 @@ def test_a_cancelled_fill_leaves_nothing(study):
 
     with pytest.raises(KeyboardInterrupt):
         fill_simulated_study("made-up", study.builds, progress=cancel)
-    assert (Study.objects.count(), Card.objects.count()) == (1, 0)
+    assert (Study.objects.count(), Label.objects.count()) == (1, 0)

@@ -1,4 +1,4 @@
-"""Wording for what an import did."""
+"""Counts in words."""
 
 
 def counted(number: int, noun: str) -> str:

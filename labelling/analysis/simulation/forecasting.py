@@ -7,14 +7,17 @@ import numpy as np
 
 from labelling.analysis.simulation.play import play
 from labelling.analysis.simulation.world import World, true_precisions
-from labelling.analysis.stats.clustered import ALPHA, Precisions
+from labelling.analysis.stats.classical import holm
+from labelling.analysis.stats.clustered import Precisions
 from labelling.analysis.stats.counts import SIMILAR, SKIP, Array
+from labelling.analysis.stats.intervals import ALPHA
+from labelling.analysis.stats.stopping import Look
 from models_catalog.progress import Progress, silent
 
 BALANCE = 0.01
 
 
-class ModelPlan(TypedDict):
+class ModelForecast(TypedDict):
     name: str
     true_precision: float
     bias: float | None
@@ -22,25 +25,26 @@ class ModelPlan(TypedDict):
     interval_width: float | None
 
 
-class PairPlan(TypedDict):
+class PairForecast(TypedDict):
     a: str
     b: str
     true_difference: float
     called_different: float  # by the verdict: its power, or its error rate if there is no gap
+    called_different_single_look: float  # with Holm's correction, but none for watching
     called_different_uncorrected: float
 
 
-class Plan(TypedDict):
+class Forecast(TypedDict):
     simulated: bool
     repeats: int
     participants: int
     mean_labels: float
     balanced_exposure: float  # studies with every model's share within `BALANCE` of even
-    models: list[ModelPlan]
-    pairs: list[PairPlan]
+    models: list[ModelForecast]
+    pairs: list[PairForecast]
 
 
-def plan_study(
+def forecast_study(
     world: World,
     names: list[str],
     *,
@@ -48,10 +52,10 @@ def plan_study(
     repeats: int,
     seed: int,
     progress: Progress = silent,
-) -> Plan:
+) -> Forecast:
     counts = np.zeros((repeats, len(names), 3))
     intervals = np.full((repeats, len(names), 2), np.nan)
-    called = {pair: np.zeros(2) for pair in combinations(range(len(names)), 2)}
+    called = {pair: np.zeros(3) for pair in combinations(range(len(names)), 2)}
     labels = 0
     for repeat in range(repeats):
         progress("Simulating studies", repeat, repeats)
@@ -60,8 +64,11 @@ def plan_study(
         precisions = Precisions(played.participant, played.movie, by_task)
         counts[repeat] = by_task.sum(axis=0)
         intervals[repeat] = [precisions.interval(m) or [np.nan] * 2 for m in range(len(names))]
-        for pair in precisions.differences():
-            called[pair.first, pair.second] += pair.significant, pair.p < ALPHA
+        differences = precisions.differences()
+        p_values = [pair.p for pair in differences.values()]
+        deciding = Look(participants, progress=1).adjusted(differences.values())
+        for (a, b), *tests in zip(differences, deciding, holm(p_values), p_values, strict=True):
+            called[min(a, b), max(a, b)] += np.array(tests) < ALPHA
         labels += int((played.answer <= SKIP).sum())
     truth = true_precisions(world).round(6)
     shares = counts.sum(axis=2) / counts.sum(axis=(1, 2))[:, None]
@@ -72,7 +79,7 @@ def plan_study(
         "mean_labels": labels / repeats,
         "balanced_exposure": float((abs(shares - 1 / len(names)) <= BALANCE).all(axis=1).mean()),
         "models": [
-            _model_plan(name, float(truth[model]), counts[:, model], intervals[:, model])
+            _model_forecast(name, float(truth[model]), counts[:, model], intervals[:, model])
             for model, name in enumerate(names)
         ],
         "pairs": [
@@ -80,15 +87,16 @@ def plan_study(
                 "a": names[a],
                 "b": names[b],
                 "true_difference": round(float(truth[a] - truth[b]), 6),
-                "called_different": float(corrected / repeats),
+                "called_different": float(deciding / repeats),
+                "called_different_single_look": float(single / repeats),
                 "called_different_uncorrected": float(uncorrected / repeats),
             }
-            for (a, b), (corrected, uncorrected) in called.items()
+            for (a, b), (deciding, single, uncorrected) in called.items()
         ],
     }
 
 
-def _model_plan(name: str, truth: float, counts: Array, intervals: Array) -> ModelPlan:
+def _model_forecast(name: str, truth: float, counts: Array, intervals: Array) -> ModelForecast:
     counts = counts[counts[:, :SKIP].any(axis=1)]
     low, high = intervals[~np.isnan(intervals[:, 0])].T
     return {

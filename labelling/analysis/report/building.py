@@ -1,0 +1,147 @@
+"""The report behind the `report` command, the scoreboard and the export."""
+
+from itertools import combinations
+
+import numpy as np
+
+from labelling.analysis.report import activity
+from labelling.analysis.report.breakdowns import as_counts, breakdowns, timeline
+from labelling.analysis.report.deciding import decide
+from labelling.analysis.report.pairs import MovieNames, foremost, name_pairs
+from labelling.analysis.report.shapes import (
+    Context,
+    Decision,
+    ModelResult,
+    PaperTests,
+    Rates,
+    Report,
+    SinceConclusion,
+    Unproposed,
+)
+from labelling.analysis.scored import PlayedTasks, Scored
+from labelling.analysis.stats.agreement import agreement
+from labelling.analysis.stats.classical import benjamini_hochberg, equal_exposure, equal_precision
+from labelling.analysis.stats.clustered import Precisions
+from labelling.analysis.stats.counts import SKIP, Array, Pairs, ratio
+from labelling.analysis.table import DEALT, LATE, UNKNOWN
+
+# Turns (similar, not similar, skip) into (not similar, the rest, 0), whose precision is the FDR.
+AS_FDR = np.array([[0, 1, 0], [1, 0, 0], [0, 1, 0]])
+
+
+def build_report(
+    scored: Scored, context: Context, movie_names: MovieNames, now: int | None = None
+) -> Report:
+    """Ready for JSON. Without `now`, in milliseconds, nobody is playing."""
+    table, labels, tasks, pairs = scored.table, scored.labels, scored.tasks, scored.pairs
+    names, plan, conclusion = table.models, context["plan"], context["conclusion"]
+    done = conclusion["done"] if conclusion else scored.deciding.done(plan, context["gone_before"])
+    today = decide(scored, plan, done, final=bool(conclusion))
+    decision = conclusion or today
+    proposed = {name: pairs.take(pairs.ranks[:, model] > 0) for model, name in enumerate(names)}
+    models = _models(tasks, proposed, decision, movie_names)
+    return {
+        "study": context["study"],
+        "labels": len(labels),
+        "participants": len(scored.judges),
+        "plan": plan,
+        "verdict": decision["verdict"],
+        "deciding": today,
+        "conclusion": conclusion,
+        "since_conclusion": _since(today, context),
+        "models": models,
+        "overall": _rates(pairs.counts.sum(axis=0)),
+        "comparisons": decision["comparisons"],
+        "agreement": agreement(pairs.counts),
+        "tests": _paper_tests(models),
+        "overlap": context["overlap"],
+        "activity": activity.activity(scored),
+        "breakdowns": breakdowns(tasks, proposed, context),
+        "timeline": timeline(tasks, names),
+        "disputed": name_pairs(foremost(pairs, "disputed"), names, movie_names),
+        "survey": activity.survey(scored),
+        "playing": activity.playing(scored, now, movie_names)
+        if now
+        else {"count": 0, "latest": []},
+        "excluded": activity.excluded(table),
+        "withdrawn": context["withdrawn"],
+        "set_aside": activity.set_aside(table),
+        "late": activity.share(table, table.labels.task[table.labels.status == LATE]),
+        "imported": activity.share(table, labels.task[labels.sampling != DEALT]),
+        "unknown_sampling": activity.share(table, labels.task[labels.sampling == UNKNOWN]),
+        "unproposed": _unproposed(pairs),
+    }
+
+
+def _since(today: Decision, context: Context) -> SinceConclusion | None:
+    conclusion, amendments = context["conclusion"], context["amendments"]
+    if conclusion and (amendments or conclusion["labels"] != today["labels"]):
+        return {**today, "amendments": amendments}
+    return None
+
+
+def _models(
+    tasks: PlayedTasks, proposed: dict[str, Pairs], decision: Decision, movie_names: MovieNames
+) -> list[ModelResult]:
+    finished = tasks.take(tasks.finished)
+    precisions, fdrs = (
+        Precisions(tasks.judge, tasks.movie, n) for n in (tasks.counts, tasks.counts @ AS_FDR)
+    )
+    when_finished = Precisions(finished.judge, finished.movie, finished.counts)
+    counts, finished_counts = tasks.counts.sum(axis=0), finished.counts.sum(axis=0)
+    ranks = {model["name"]: model["rank"] for model in decision["models"]}
+    models: list[ModelResult] = []
+    for model, (name, pairs) in enumerate(proposed.items()):
+        agreed = agreement(pairs.counts)
+        models.append(
+            {
+                "name": name,
+                "rank": ranks[name],
+                **_rates(counts[model]),
+                "precision_ci": precisions.interval(model),
+                "fdr_ci": fdrs.interval(model),
+                "share": ratio(counts[model].sum(), counts.sum()),
+                "consensus": agreed["consensus"],
+                "alpha": agreed["alpha"],
+                "repeated_pairs": agreed["pairs"],
+                "pairs": len(pairs),
+                "movies": len(np.union1d(pairs.movie, pairs.candidate)),
+                "finished_tasks": {
+                    **as_counts(finished_counts[model]),
+                    "precision_ci": when_finished.interval(model),
+                },
+                "worst_misses": name_pairs(foremost(pairs, "worst"), list(proposed), movie_names),
+            }
+        )
+    return sorted(models, key=lambda model: (not model["judged"], -(model["precision"] or 0)))
+
+
+def _rates(counts: Array) -> Rates:
+    basic, total = as_counts(counts), int(counts.sum())
+    return {
+        **basic,
+        "total": total,
+        "judged": int(counts[:SKIP].sum()),
+        "fdr": ratio(basic["fp"], total),
+        "skip_rate": ratio(basic["skipped"], total),
+    }
+
+
+def _paper_tests(models: list[ModelResult]) -> PaperTests:
+    table = np.array([[model["tp"], model["fp"]] for model in models])
+    pairs = list(combinations(range(len(models)), 2))
+    tests = [equal_precision(table[list(pair)]) for pair in pairs]
+    adjusted = benjamini_hochberg([test["p"] for test in tests])
+    return {
+        "precision": equal_precision(table),
+        "exposure": equal_exposure(np.array([model["total"] for model in models])),
+        "pairwise": [
+            {"a": models[a]["name"], "b": models[b]["name"], **test, "p_adjusted": p}
+            for (a, b), test, p in zip(pairs, tests, adjusted, strict=True)
+        ],
+    }
+
+
+def _unproposed(pairs: Pairs) -> Unproposed:
+    counts = pairs.counts[~pairs.ranks.any(axis=1)]
+    return {"pairs": len(counts), "labels": int(counts.sum()), **as_counts(counts.sum(axis=0))}
