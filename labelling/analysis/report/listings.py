@@ -109,14 +109,18 @@ def _comparisons(report: Report) -> Listing:
 
 
 def _since(report: Report) -> Listing:
-    then, now, header = report["conclusion"], report["since_conclusion"], ["Figure", "Then", "Now"]
+    then, now, header = (
+        report["conclusion"],
+        report["since_conclusion"],
+        ["Figure", "At the conclusion", "Now"],
+    )
     if not (then and now):
         return Listing("", header, [])
     before, after = _figures(then), _figures(now)
     caption = [
-        "Since the conclusion.",
+        "Changed since the conclusion, whose verdict stands.",
         *map(amendment, now["amendments"]),
-        f"The verdict stands. The same rule now gives: {now['verdict']['headline']}.",
+        f"The same rule now gives: {now['verdict']['headline']}.",
     ]
     rows = [[name, figure, after.get(name, UNKNOWN)] for name, figure in before.items()]
     return Listing(" ".join(caption), header, rows)

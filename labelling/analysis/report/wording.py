@@ -32,7 +32,7 @@ def decimal(value: float | None, places: int = 2) -> str:
 
 
 def p_value(p: float | None) -> str:
-    return UNKNOWN if p is None else "< 0.0001" if p < 0.0001 else f"{p:#.2g}"
+    return UNKNOWN if p is None else "<0.0001" if p < 0.0001 else f"{p:#.2g}"
 
 
 def interval(bounds: Sequence[float] | None) -> str:
