@@ -35,10 +35,13 @@ class Hybrid:
 
     def predict(self, rated: Movies, stars: Floats, wanted: Movies) -> Floats:
         """The stars that someone who gave `stars` to `rated` would give to `wanted`, unclipped."""
+        return self.crowd.quality[wanted] + self.likeness(wanted, rated) @ self.pull(rated, stars)
+
+    def pull(self, rated: Movies, stars: Floats) -> Floats:
+        """The stars that each rating adds to another movie's quality, per unit of likeness."""
         noise = np.diag(1 + RARITY_NOISE * self.rarity(rated))
-        quality = self.crowd.quality
-        pull = np.linalg.solve(self.likeness(rated, rated) + noise, stars - quality[rated])
-        return quality[wanted] + self.likeness(wanted, rated) @ pull
+        departures = stars - self.crowd.quality[rated]
+        return np.linalg.solve(self.likeness(rated, rated) + noise, departures)
 
     def rarity(self, movies: Movies) -> Floats:
         """The share of a movie's quality that rests on its features, for lack of ratings."""

@@ -10,18 +10,14 @@ from threadpoolctl import threadpool_limits
 
 from models_catalog.models import Catalogue, Movie
 from models_catalog.search import fold
-from models_catalog.taste.crowd import LIKED, popularity
+from models_catalog.taste.crowd import LIKED
 from models_catalog.taste.features import Features
 from models_catalog.taste.hybrid import Hybrid, Movies
+from models_catalog.taste.ranking import best_movies
 from models_catalog.taste.reasons import Favourite, Reasons
 
-PICKS = 24
-# These bound a request's work: the ratings used, the movies scored, and the two multiplied.
-MOST_RATINGS, MOST_MOVIES, MOST_PAIRS = 200, 6000, 300_000
-# By predicted stars alone, everyone would get the same classics and thinly rated curiosities.
-PERSONAL_BONUS, FAME_BONUS = 0.5, 0.1
-# Fame counts for more in the shortlist: a middling hit may be just one person's thing.
-SHORTLIST_FAME = 0.3
+# This bounds a request's work.
+MOST_RATINGS = 200
 
 
 @dataclass(frozen=True)
@@ -46,14 +42,8 @@ def recommend(
 
     wanted = _matching(hybrid.features, genre, director)
     wanted = wanted[~np.isin(ids[wanted], [*stars_by_movie, *seen])]
-    fame = popularity(crowd.counts)
-    promise = (crowd.quality + SHORTLIST_FAME * fame)[wanted]
-    wanted = wanted[np.argsort(-promise)[: min(MOST_MOVIES, MOST_PAIRS // (len(rated) or 1))]]
     _use_one_blas_thread()
-    predicted = hybrid.predict(rated, stars, wanted)
-    personal = predicted - crowd.quality[wanted]
-    scores = predicted + PERSONAL_BONUS * personal + FAME_BONUS * fame[wanted]
-    best = wanted[np.argsort(-scores, kind="stable")[:PICKS]]
+    best = best_movies(hybrid, rated, stars, wanted)
 
     liked = rated[stars >= LIKED]
     movies = Movie.objects.defer("plot").in_bulk(ids[np.append(best, liked)].tolist())

@@ -28,6 +28,8 @@ from models_catalog.taste.features import Features
 from models_catalog.taste.hybrid import Hybrid
 
 FOLDER = "taste"
+# Raise it when the arrays change, so that what an earlier version stored is prepared again.
+LAYOUT = 2
 STEP = "Preparing “Movies for you”"
 # Fetching metadata changes the revision every few seconds.
 REFRESH_AT_MOST_EVERY = timedelta(minutes=1)
@@ -67,14 +69,14 @@ def load_hybrid() -> Hybrid | None:
         return _load(name)
     _request_refresh()
     for folder in _stored_folders():
-        # It may be replaced while it is read.
+        # It may be replaced while it is read, or lack the arrays of this layout.
         with suppress(OSError, KeyError, InputError):
             return _load(f"{FOLDER}/{folder.name}")
     return None
 
 
 def _current_name() -> str:
-    return f"{FOLDER}/revision-{Catalogue.require().revision.hex}"
+    return f"{FOLDER}/revision-{Catalogue.require().revision.hex}-layout-{LAYOUT}"
 
 
 def _stored_folders() -> list[Path]:

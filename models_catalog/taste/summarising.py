@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from models_catalog.ratings import Ratings
-from models_catalog.taste.crowd import FEATURE_WORTH, LIKED, Crowd, popularity
+from models_catalog.taste.crowd import FEATURE_WORTH, LIKED, Crowd, enthusiasm, popularity
 from models_catalog.taste.features import NO_TAG, Features, Floats, Tags, tag_weights
 
 # Factors come from at most this many users, so that their cost is the same for any release.
@@ -14,6 +14,8 @@ PANEL = 8192
 FACTORS = 96
 POWER_STEPS = 3
 BIAS_ROUNDS = 3
+# Per user, so that affinities have one scale for panels of every size.
+CHOICE_RIDGE = 1.8
 # How far each kind of tag may move a movie's expected rating.
 TAG_SCALES = {
     "genres": 1.0, "directors": 0.6, "writers": 0.5, "cast": 0.5, "countries": 0.4, "mpaa": 0.5
@@ -54,6 +56,7 @@ def summarise(stars: sparse.csr_array, features: Features) -> Crowd:
         quality=(mean + quality).astype(np.float32),
         agreement=_factors(with_values(panel, liking / spread[panel.indices]), damping=10),
         audience=_factors(with_values(panel, (liking + 1.5).clip(0)), damping=3),
+        choice=_choice_factors(with_values(panel, enthusiasm(panel.data))),
         raters=_bits(panel, panel.data > 0),
         fans=_bits(panel, panel.data >= LIKED),
         sampled=np.array([len(users) < stars.shape[0]]),
@@ -90,9 +93,20 @@ def _one_hot(tags: Tags) -> sparse.csr_array:
 
 
 def _factors(movies: sparse.csr_array, damping: float) -> Floats:
-    """Short rows with nearly the same damped cosines, by subspace iteration."""
+    """Short rows with nearly the same damped cosines."""
     scale = 1 / np.sqrt(movies.power(2).sum(axis=1) + damping)
-    rows = (sparse.diags_array(scale) @ movies).astype(np.float32)
+    return _shortened((sparse.diags_array(scale) @ movies).astype(np.float32))
+
+
+def _choice_factors(movies: sparse.csr_array) -> Floats:
+    """Short rows whose dot products are nearly G / (G + ridge), G being those of `movies`."""
+    rows = _shortened(movies)
+    strengths, axes = np.linalg.eigh(rows.T @ rows)
+    return rows @ (axes / np.sqrt(strengths + CHOICE_RIDGE * movies.shape[1]))
+
+
+def _shortened(rows: sparse.csr_array) -> Floats:
+    """Short rows with nearly the same dot products, by subspace iteration."""
     basis = np.random.default_rng(0).standard_normal((rows.shape[1], FACTORS), np.float32)
     for _ in range(POWER_STEPS):
         basis = np.linalg.qr(rows.T @ (rows @ basis)).Q
