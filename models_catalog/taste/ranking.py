@@ -19,8 +19,6 @@ PERSONAL_WORTH, LIKENESS_WORTH = 0.4, 0.1
 # Where the best affinity is below this, good and well-known movies count for more than it does.
 FAINT_AFFINITY = 0.002
 QUALITY_WORTH, FAME_WORTH = 0.5, 0.2
-# Keeps little-known movies of the person's genres on the shortlist.
-SHORTLIST_GENRE_WORTH = 0.3
 
 
 def best_movies(hybrid: Hybrid, rated: Movies, stars: Floats, wanted: Movies) -> Movies:
@@ -28,9 +26,8 @@ def best_movies(hybrid: Hybrid, rated: Movies, stars: Floats, wanted: Movies) ->
     genres = hybrid.features.genres
     due = _shares_due(genres[rated], stars, len(hybrid.features.genre_names))
     appeal = _appeal(hybrid, rated, stars, wanted)
-    promise = appeal + SHORTLIST_GENRE_WORTH * due[genres[wanted]].sum(axis=1)
     room = min(MOST_MOVIES, MOST_PAIRS // (len(rated) or 1))
-    shortlist = np.argsort(-promise, kind="stable")[:room]
+    shortlist = _shortlist(appeal, genres[wanted], due)[:room]
     movies = wanted[shortlist]
 
     likeness, weights = hybrid.likeness(movies, rated), enthusiasm(stars)
@@ -55,10 +52,19 @@ def _shares_due(genres: Tags, stars: Floats, genre_count: int) -> Floats:
     """The share of the picks that each genre should fill. A last 0 serves NO_TAG."""
     has_genre = (genres[:, :, None] == np.arange(genre_count + 1)).any(axis=1)
     liked, disliked = stars >= LIKED, stars <= DISLIKED
-    # Even a fan dislikes some of the genre. The added 1 keeps one favourite from making a fan.
-    out_of = liked.sum() + has_genre[disliked].sum(axis=0) / 2 + 1
-    # Squaring leaves little to a genre that a few favourites share by chance.
-    return (has_genre[liked].sum(axis=0) / out_of) ** 2
+    # Even a fan dislikes some of the genre. The quarter makes a few favourites count for less.
+    out_of = liked.sum() + has_genre[disliked].sum(axis=0) / 2 + 1 / 4
+    # Cubing leaves little to a genre that a few favourites share by chance.
+    return (has_genre[liked].sum(axis=0) / out_of) ** 3
+
+
+def _shortlist(appeal: Floats, genres: Tags, due: Floats) -> NDArray[np.intp]:
+    """Positions by falling appeal, but first enough of each genre that is due a place."""
+    order = np.argsort(-appeal, kind="stable")
+    ranked, reserved = genres[order], np.zeros(len(order), bool)
+    for genre in np.flatnonzero(due * PICKS >= 1):
+        reserved[np.nonzero(ranked == genre)[0][: 2 * PICKS]] = True
+    return np.append(order[reserved], order[~reserved])
 
 
 def _in_proportion(scores: Floats, genres: Tags, due: Floats) -> NDArray[np.intp]:

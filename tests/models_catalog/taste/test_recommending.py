@@ -8,8 +8,10 @@ import pytest
 
 from models_catalog.catalogue.facts import save_facts
 from models_catalog.catalogue.install import install_catalogue
+from models_catalog.catalogue.metadata import import_metadata
+from models_catalog.catalogue.movielens import import_movielens
 from models_catalog.jobs.running import run_waiting_jobs
-from models_catalog.models import Job, Movie, Source
+from models_catalog.models import Catalogue, Job, Movie, Source
 from models_catalog.ratings import Ratings
 from models_catalog.similarity.building import build_models
 from models_catalog.taste.recommending import recommend
@@ -118,6 +120,38 @@ def test_a_worker_prepares_what_is_missing(transactional_db):
     assert load_hybrid() is None
     run_waiting_jobs()
     assert len(recommend(load_hybrid(), HORROR_FAN)) == 24
+
+
+def test_a_worker_replaces_what_the_first_release_prepared(transactional_db, data_dir):
+    install_planted()
+    prepare_taste()
+    [folder] = (data_dir / "taste").iterdir()
+    released = folder.rename(folder.with_name(f"revision-{Catalogue.require().revision.hex}"))
+    (released / "choice.npy").unlink()
+    assert load_hybrid() is None
+    run_waiting_jobs()
+    assert len(recommend(load_hybrid(), HORROR_FAN)) == 24
+    assert not released.exists()
+
+
+def test_on_real_ratings_a_fan_of_any_genre_gets_half_their_picks_in_it(db, shared_data):
+    import_movielens(str(shared_data / "ml-latest-small"))
+    import_metadata(shared_data / "metadata.csv")
+    prepare_taste()
+    hybrid, rng = load_hybrid(), np.random.default_rng(0)
+    by_fame = list(Movie.objects.order_by("-rating_count", "id").values_list("id", "genres"))
+    assert len(hybrid.features.genre_names) >= 18
+    for genre in hybrid.features.genre_names.tolist():
+        inside = [id for id, genres in by_fame if genre in genres]
+        outside = [id for id, genres in by_fame if genre not in genres]
+        fans = [
+            dict.fromkeys(inside[:5], 5),
+            dict.fromkeys(rng.choice(inside, 5, replace=False).tolist(), 5),
+            dict(zip(inside[10:16] + outside[:2], [5, 4, 5, 4, 4, 1, 2, 3], strict=True)),
+        ]
+        for stars in fans:
+            picks = recommend(hybrid, stars)
+            assert sum(genre in pick.movie.genres for pick in picks) >= 12, (genre, stars)
 
 
 def test_a_later_release_may_drop_movies_and_add_others(hybrid):
