@@ -2,19 +2,19 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from frontend.views.participant import participant_page, render_for, study_page
+from frontend.views.participant import participant_page, render_for, render_for_visitor, study_page
 from labelling.access import sessions
 from labelling.access.throttle import throttled_sign_in
 from labelling.errors import TooManyAttempts
 from labelling.models import Participant, Study
 from labelling.play import privacy
 from labelling.play.accounts import authenticate
+from labelling.play.terms import deleted_and_kept
 from models_catalog.errors import InputError
 
 
@@ -34,13 +34,14 @@ def sign_in(request: HttpRequest, study: Study) -> HttpResponse:
     if form.is_valid():
         try:
             with throttled_sign_in(request, form.cleaned_data["username"]):
-                sessions.sign_in(request, authenticate(study, **form.cleaned_data), verified=True)
+                sessions.sign_in(request, authenticate(study, **form.cleaned_data))
             return redirect(study)
         except InputError as error:
             form.add_error(None, str(error))
             status = 429 if isinstance(error, TooManyAttempts) else 200
-    context = {"study": study, "form": form}
-    return render(request, "frontend/play/sign_in.html", context, status=status)
+    page = render_for_visitor(request, study, "sign_in", form=form)
+    page.status_code = status
+    return page
 
 
 @require_POST
@@ -52,12 +53,12 @@ def sign_out(request: HttpRequest, study: Study) -> HttpResponse:
 
 @participant_page
 def account(request: HttpRequest, participant: Participant) -> HttpResponse:
-    return render_for(request, participant, "account")
+    outcome = deleted_and_kept(bool(participant.platform_id))
+    return render_for(request, participant, "account", deleted_and_kept=outcome)
 
 
 @participant_page
 def download(request: HttpRequest, participant: Participant) -> HttpResponse:
-    _require_password(request, participant)
     return JsonResponse(
         privacy.personal_data(participant),
         json_dumps_params={"indent": 2, "ensure_ascii": False},
@@ -68,16 +69,10 @@ def download(request: HttpRequest, participant: Participant) -> HttpResponse:
 @require_POST
 @participant_page
 def withdraw(request: HttpRequest, participant: Participant) -> HttpResponse:
-    _require_password(request, participant)
     privacy.withdraw(participant)
-    sessions.sign_out(request, participant.study)
-    messages.success(request, "You have withdrawn, and everything you gave us has been deleted.")
+    outcome = deleted_and_kept(bool(participant.platform_id))
+    messages.success(request, f"You have withdrawn, and we have deleted {outcome}")
     return redirect(participant.study)
-
-
-def _require_password(request: HttpRequest, participant: Participant) -> None:
-    if not sessions.is_verified(request, participant):
-        raise PermissionDenied("Sign in with your password to do this.")
 
 
 urlpatterns = [

@@ -8,9 +8,11 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from frontend.views.participant import participant_page, render_for
+from labelling.for_you.access import tasks_under_way
 from labelling.models import Participant, Study
 from labelling.play import journey, rewards
 from labelling.play.recruiting import completion_url
+from labelling.studies.standing import Standing
 
 LIKERT = list(enumerate(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"], 1))
 MAX_FREE_TEXT = 5000
@@ -44,30 +46,36 @@ class SurveyForm(forms.Form):
 
 @participant_page
 def survey(request: HttpRequest, participant: Participant) -> HttpResponse:
-    study = participant.study
-    if participant.completed_at:
+    study, standing = participant.study, journey.standing_of(participant)
+    if participant.completed_at or not standing.work_done:
         return redirect("done", study.slug)
-    if not journey.may_complete(participant, journey.standing_of(participant)):
-        return redirect(study)
     form = SurveyForm(study, request.POST if request.method == "POST" else None)
     if form.is_valid():
         journey.complete(participant, form.answers())
         return redirect("done", study.slug)
-    return render_for(request, participant, "survey", form=form)
+    return render_for(request, participant, "survey", form=form, **_shared(participant, standing))
 
 
 @participant_page
 def done(request: HttpRequest, participant: Participant) -> HttpResponse:
-    if participant.completed_at is None:
+    standing = journey.standing_of(participant)
+    if standing.over and not standing.work_done:
+        return render_for(request, participant, "short", standing=standing)
+    if not (participant.completed_at and standing.work_done):
         return redirect(participant.study)
     return render_for(
         request,
         participant,
         "done",
         completion_url=completion_url(participant),
-        over=journey.is_over(participant, journey.standing_of(participant)),
         score=rewards.score_of(participant),
+        **_shared(participant, standing),
     )
+
+
+def _shared(participant: Participant, standing: Standing) -> dict[str, Any]:
+    unfinished = tasks_under_way(participant).select_related("movie")
+    return {"standing": standing, "unfinished": unfinished}
 
 
 urlpatterns = [

@@ -7,7 +7,6 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from frontend.views.participant import View, participant_page, render_for
-from labelling.access import sessions
 from labelling.errors import Conflict
 from labelling.for_you.access import require_between_tasks, tasks_under_way
 from labelling.for_you.shelves import RATINGS_NEEDED
@@ -24,10 +23,6 @@ def for_you_page(view: View) -> View:
     def when_allowed(request: HttpRequest, participant: Participant) -> HttpResponse:
         if not participant.study.recommendations:
             raise Http404
-        if not sessions.is_verified(request, participant):
-            refusal = render_for(request, participant, "for_you/waiting")
-            refusal.status_code = 403
-            return refusal
         try:
             require_between_tasks(participant)
         except Conflict:

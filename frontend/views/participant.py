@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -47,7 +48,23 @@ def render_for(
     context |= {
         "study": participant.study,
         "participant": participant,
-        "verified": sessions.is_verified(request, participant),
-        "username": sessions.visible_username(request, participant),
+        "username": participant.username,
     }
     return render(request, f"frontend/play/{page}.html", context)
+
+
+def render_for_visitor(
+    request: HttpRequest, study: Study, page: str, **context: Any
+) -> HttpResponse:
+    """For someone who has yet to join or sign in. Their links keep the id that they came with."""
+    id = arriving_id(request, study)
+    context |= {
+        "study": study,
+        "arrival": f"?{urlencode({study.id_parameter: id})}" if id else "",
+        "withdrawn": sessions.withdrawn_participant(request, study),
+    }
+    return render(request, f"frontend/play/{page}.html", context)
+
+
+def arriving_id(request: HttpRequest, study: Study) -> str:
+    return request.GET.get(study.id_parameter, "").strip() if study.id_parameter else ""

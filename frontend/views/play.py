@@ -3,18 +3,26 @@
 from collections.abc import Callable
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import path
 
-from frontend.views.participant import participant_page, render_for, study_page
+from frontend.views.participant import (
+    arriving_id,
+    participant_page,
+    render_for,
+    render_for_visitor,
+    study_page,
+)
 from labelling.access import sessions
 from labelling.errors import Conflict
-from labelling.models import Participant, Study, Task
+from labelling.for_you.access import tasks_under_way
+from labelling.models import Participant, Status, Study, Task
 from labelling.play import journey, rewards
 from labelling.play.accounts import require_open, require_room
 from labelling.play.crowd import compare_with_crowd
-from labelling.play.recruiting import check_platform_id
+from labelling.play.recruiting import check_platform_id, is_someone_else
 from labelling.play.shelves import shelves_of
+from labelling.play.terms import terms_of, version_of
 from models_catalog.errors import InputError
 from models_catalog.models import Movie
 
@@ -26,14 +34,12 @@ LEADERS = 20
 def study_home(request: HttpRequest, study: Study) -> HttpResponse:
     """Show whichever step comes next for this visitor."""
     participant = sessions.current_participant(request, study)
-    platform_id = request.GET.get(study.id_parameter, "").strip() if study.id_parameter else ""
-    # A different id means the next person at a shared computer.
-    if participant is None or platform_id not in ("", participant.platform_id):
-        return _welcome(request, study, platform_id)
+    if participant is None or is_someone_else(participant, arriving_id(request, study)):
+        return _welcome(request, study, leaving=participant)
     if participant.consented_at is None:
-        return _welcome(request, study, platform_id, participant)
+        return _consent_page(request, study, _refusal(require_room, study), invited=participant)
     standing = journey.standing_of(participant)
-    if journey.is_over(participant, standing):
+    if standing.over:
         return redirect("survey", study.slug)
     if participant.trained_at is None and standing.tasks_done == 0:
         return redirect("practice", study.slug)
@@ -42,29 +48,34 @@ def study_home(request: HttpRequest, study: Study) -> HttpResponse:
         participant,
         "pick",
         standing=standing,
-        may_complete=journey.may_complete(participant, standing),
         not_open=_refusal(require_open, study),
-        unfinished=participant.tasks.filter(locked_at=None).select_related("movie"),
+        unfinished=tasks_under_way(participant).select_related("movie"),
         score=rewards.score_of(participant),
     )
 
 
-def _welcome(
-    request: HttpRequest, study: Study, platform_id: str, invited: Participant | None = None
-) -> HttpResponse:
+def _welcome(request: HttpRequest, study: Study, leaving: Participant | None) -> HttpResponse:
     try:
-        platform_id = "" if invited else check_platform_id(study, platform_id)
-        returning = platform_id and study.participants.filter(platform_id=platform_id).exists()
-        problem = "" if returning else _refusal(require_room, study)
+        platform_id = check_platform_id(study, arriving_id(request, study))
     except InputError as error:
-        problem = str(error)
-    context = {
-        "study": study,
-        "platform_id": platform_id,
+        return _consent_page(request, study, _refusal(require_open, study) or str(error))
+    if leaving:
+        # Or any link to the study would lead the next person into this account.
+        sessions.sign_out(request, study)
+    return _consent_page(request, study, _refusal(require_room, study), platform_id=platform_id)
+
+
+def _consent_page(
+    request: HttpRequest, study: Study, problem: str, **context: object
+) -> HttpResponse:
+    terms = terms_of(study)
+    context |= {
         "problem": problem,
+        "terms": terms,
+        "version": version_of(terms),
         "posters": Movie.objects.filter(id__in=shelves_of(study).by_ratings[:WELCOME_POSTERS]),
     }
-    return render(request, "frontend/play/welcome.html", context)
+    return render_for_visitor(request, study, "welcome", **context)
 
 
 def _refusal(require: Callable[[Study], None], study: Study) -> str:
@@ -87,14 +98,16 @@ def practice(request: HttpRequest, participant: Participant) -> HttpResponse:
 def task_page(request: HttpRequest, participant: Participant, movie_id: int) -> HttpResponse:
     """The board, which starts or resumes the task through the API; or its recap, once locked."""
     task = participant.tasks.filter(movie__id=movie_id).exclude(locked_at=None).first()
-    if task is None:
-        return render_for(request, participant, "task", movie_id=movie_id)
-    return _recap(request, participant, task)
+    if task:
+        return _recap(request, participant, task)
+    if participant.study.status == Status.CLOSED:
+        return redirect(participant.study)
+    return render_for(request, participant, "task", movie_id=movie_id)
 
 
 def _recap(request: HttpRequest, participant: Participant, task: Task) -> HttpResponse:
     study, standing = participant.study, journey.standing_of(participant)
-    context: dict[str, object] = {"task": task, "over": journey.is_over(participant, standing)}
+    context: dict[str, object] = {"task": task}
     if study.rewards:
         score = rewards.score_of(participant)
         newest = participant.tasks.filter(finished=True).order_by("locked_at").last()
@@ -103,9 +116,8 @@ def _recap(request: HttpRequest, participant: Participant, task: Task) -> HttpRe
             "earned": rewards.points_for(task.answer_count, task.finished),
             "new_title": score.new_title if task == newest else None,
             "goal": rewards.shared_goal(study),
+            "comparisons": compare_with_crowd(task),
         }
-        if sessions.is_verified(request, participant):
-            context["comparisons"] = compare_with_crowd(task)
     return render_for(request, participant, "recap", standing=standing, **context)
 
 
@@ -115,8 +127,7 @@ def leaderboard(request: HttpRequest, participant: Participant) -> HttpResponse:
     if not study.rewards:
         raise Http404
     places = rewards.leaderboard(study)
-    username = sessions.visible_username(request, participant)
-    own = [place for place in places[LEADERS:] if place.username == username]
+    own = [place for place in places[LEADERS:] if place.username == participant.username]
     return render_for(
         request,
         participant,

@@ -1,57 +1,44 @@
 """Which participants a browser is signed in as: at most one in each study."""
 
-from datetime import datetime
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils import timezone
 
 from labelling.models import Participant, Study
 
 KEY = "participants"
 
 
-def sign_in(request: HttpRequest, participant: Participant, *, verified: bool) -> None:
-    """An unverified session knew only a platform id, which other people may know too.
-
-    It may play on. It learns neither the username, under which answers are published, nor any
-    earlier answer.
-    """
+def sign_in(request: HttpRequest, participant: Participant) -> None:
     request.session.cycle_key()
-    entry = {
-        "id": participant.id,
-        "unverified_since": None if verified else timezone.now().isoformat(),
-    }
-    request.session[KEY] = {**request.session.get(KEY, {}), str(participant.study_id): entry}
+    request.session[KEY] = {**_entries(request), str(participant.study_id): {"id": participant.id}}
 
 
 def sign_out(request: HttpRequest, study: Study) -> None:
-    entries = request.session.get(KEY, {})
+    entries = _entries(request)
     request.session[KEY] = {key: entry for key, entry in entries.items() if key != str(study.id)}
 
 
 def participant_ids(request: HttpRequest) -> list[int]:
-    return [entry["id"] for entry in request.session.get(KEY, {}).values()]
+    return [entry["id"] for entry in _entries(request).values()]
 
 
 def current_participant(request: HttpRequest, study: Study) -> Participant | None:
-    entry = request.session.get(KEY, {}).get(str(study.id))
-    return study.participants.filter(id=entry["id"], withdrawn_at=None).first() if entry else None
+    return _account(request, study).filter(withdrawn_at=None).first()
 
 
-def is_verified(request: HttpRequest, participant: Participant) -> bool:
-    return request.session[KEY][str(participant.study_id)]["unverified_since"] is None
+def withdrawn_participant(request: HttpRequest, study: Study) -> Participant | None:
+    """Whom this browser was signed in as, if they have withdrawn here or elsewhere."""
+    return _account(request, study).exclude(withdrawn_at=None).first()
 
 
-def visible_username(request: HttpRequest, participant: Participant) -> str | None:
-    return participant.username if is_verified(request, participant) else None
+def _account(request: HttpRequest, study: Study) -> QuerySet[Participant]:
+    entry = _entries(request).get(str(study.id))
+    return study.participants.filter(id=entry["id"]) if entry else study.participants.none()
 
 
-def sealed_answers(request: HttpRequest) -> Q | None:
-    """The answers that this session may neither see nor change, if there can be any."""
-    sealed = Q()
-    for entry in request.session.get(KEY, {}).values():
-        if since := entry["unverified_since"]:
-            earlier = Q(changed_at__lt=datetime.fromisoformat(since))
-            sealed |= Q(task__participant_id=entry["id"]) & earlier
-    return sealed & ~Q(answer="") if sealed else None
+def _entries(request: HttpRequest) -> dict[str, Any]:
+    # The first release also let in, and marked, those who knew only a platform id.
+    entries = request.session.get(KEY, {})
+    return {key: entry for key, entry in entries.items() if not entry.get("unverified_since")}

@@ -51,7 +51,7 @@ def analyse_bundle(path: Path) -> Report:
 def _judges(people: pl.DataFrame, survey: pl.DataFrame) -> Judges:
     forms = defaultdict(list)
     for row in survey.iter_rows(named=True):
-        answer = int(row["rating"]) if row["rating"] else row["comment"]
+        answer = int(row["rating"]) if row["rating"] else "a comment, which is withheld"
         forms[row["participant"]].append({"question": row["question"], "answer": answer})
     return Judges(
         id=np.arange(len(people)),

@@ -10,6 +10,7 @@ from labelling.analysis.table import (
     EXCLUDED,
     INATTENTIVE,
     LATE,
+    REPEAT,
     TOO_FAST,
     LabelTable,
 )
@@ -18,10 +19,11 @@ from labelling.analysis.table import (
 LEAST_SECONDS_PER_ANSWER = 0.5
 
 
-def screen(table: LabelTable, plan: Plan, failed_checks: Array) -> None:
+def screen(table: LabelTable, plan: Plan, failed_checks: Array, repeats: Array) -> None:
     """Give each label its status. Until then, each is either `COUNTED` or `LATE`."""
     judges, tasks, labels = table.judges, table.tasks, table.labels
     verdicts = np.full(len(tasks), COUNTED, np.int8)
+    verdicts[repeats[tasks.judge]] = REPEAT
     if plan["screening"]:
         verdicts[_too_fast(table)] = TOO_FAST
     if limit := plan["attention_limit"]:

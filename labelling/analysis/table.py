@@ -13,15 +13,18 @@ ANSWERS = ["similar", "not_similar", "skip"]
 WAYS_OF_CHOOSING = ["popular", "random", "search"]
 SAMPLINGS = ["dealt", "uniform", "unknown"]
 DEALT, UNIFORM, UNKNOWN = range(len(SAMPLINGS))
-STATUSES = ["counted", "excluded", "too_fast", "inattentive", "late"]
-COUNTED, EXCLUDED, TOO_FAST, INATTENTIVE, LATE = range(len(STATUSES))
+STATUSES = ["counted", "excluded", "too_fast", "inattentive", "late", "repeat"]
+COUNTED, EXCLUDED, TOO_FAST, INATTENTIVE, LATE, REPEAT = range(len(STATUSES))
 SET_ASIDE = [TOO_FAST, INATTENTIVE]
 # Why a label does not count, where no experimenter wrote a reason.
 REASONS = {
     TOO_FAST: "Set aside: answered faster than anyone can read",
     INATTENTIVE: "Set aside: failed too many attention cards",
     LATE: "Given after the conclusion",
+    REPEAT: "Given in a second account of the same person",
 }
+# Stands in for the experimenter's own words, which may name someone.
+EXCLUSION = "Excluded by the experimenter"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import FileResponse
+from django.http import FileResponse, HttpResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
@@ -76,7 +76,25 @@ class BundleFile(DownloadView):
         return self.send(contents, name)
 
 
+class PrivateText(DownloadView):
+    @extend_schema(
+        operation_id="studies_private_text",
+        responses={(200, "text/csv"): OpenApiResponse(OpenApiTypes.BINARY), **ERRORS},
+    )
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        """Comments, exclusion reasons, imported names and consent texts. Not for publishing."""
+        from labelling.results.export.private import private_csv
+
+        study = self.study()
+        headers = {
+            "Cache-Control": "no-store",
+            "Content-Disposition": f'attachment; filename="{study.slug}-private.csv"',
+        }
+        return HttpResponse(private_csv(study), content_type="text/csv", headers=headers)
+
+
 urlpatterns = [
+    path("studies/<slug:slug>/private.csv", PrivateText.as_view(), name="private-text"),
     path("studies/<slug:slug>/export/", Bundle.as_view(), name="export-bundle"),
     path("studies/<slug:slug>/export/<path:name>", BundleFile.as_view(), name="export-file"),
 ]

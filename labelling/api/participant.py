@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.shortcuts import get_object_or_404
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.exceptions import PermissionDenied
@@ -8,6 +9,7 @@ from labelling.access import sessions
 from labelling.models import Participant, Study
 
 SIGNED_OUT = {"detail": "Please sign in to this study first.", "code": "signed_out"}
+NO_COOKIES = "This site needs cookies to keep you signed in. Please allow them, and reload."
 
 
 class ParticipantView(APIView):
@@ -18,7 +20,12 @@ class ParticipantView(APIView):
 
     def perform_authentication(self, request: Request) -> None:
         # DRF checks CSRF only for Django users.
-        SessionAuthentication().enforce_csrf(request)
+        try:
+            SessionAuthentication().enforce_csrf(request)
+        except PermissionDenied:
+            if settings.CSRF_COOKIE_NAME not in request.COOKIES:
+                raise PermissionDenied(NO_COOKIES) from None
+            raise
 
     def study(self) -> Study:
         return get_object_or_404(Study, slug=self.kwargs["slug"])

@@ -11,10 +11,10 @@ from labelling.access.throttle import throttle_join
 from labelling.api import serializers
 from labelling.api.participant import ParticipantView
 from labelling.api.validation import validated
-from labelling.errors import Conflict
 from labelling.models import Card, Task
-from labelling.play.accounts import consent, join
+from labelling.play.accounts import consent, join, replace_unseen_password
 from labelling.play.answers import CARDS_SHOWN, answered_cards, next_card, record_answer
+from labelling.play.recruiting import is_someone_else
 from labelling.play.shelves import played_movies, shelves_of
 from labelling.play.tasks import lock_task, start_task
 from models_catalog.models import Movie
@@ -28,24 +28,18 @@ class Participants(ParticipantView):
         responses=dict.fromkeys([200, 201], serializers.CredentialsSerializer),
     )
     def post(self, request: Request, slug: str) -> Response:
-        """Consent and get an account. Someone already known gets 200 and no password."""
-        study = self.study()
-        platform_id = validated(serializers.JoinSerializer, request.data)["platform_id"].strip()
+        """Consent and get an account. Someone who is signed in gets 200 and keeps theirs."""
+        study, given = self.study(), validated(serializers.JoinSerializer, request.data)
         known = sessions.current_participant(request, study)
-        if known and (not study.id_parameter or platform_id in ("", known.platform_id)):
+        if known and not is_someone_else(known, given["platform_id"]):
             if known.consented_at is None:
-                consent(known)
-            return Response(
-                {"username": sessions.visible_username(request, known), "password": None}
-            )
+                consent(known, given["consent_version"])
+            renewed = replace_unseen_password(known) if given["retry"] else None
+            return Response({"username": known.username, "password": renewed})
         throttle_join(request)
-        participant, password = join(study, platform_id)
-        sessions.sign_in(request, participant, verified=password is not None)
-        credentials = {
-            "username": sessions.visible_username(request, participant),
-            "password": password,
-        }
-        return Response(credentials, status=201 if password else 200)
+        participant, password = join(study, given["platform_id"], given["consent_version"])
+        sessions.sign_in(request, participant)
+        return Response({"username": participant.username, "password": password}, status=201)
 
 
 class Movies(ParticipantView):
@@ -82,12 +76,6 @@ class Tasks(ParticipantView):
         choice = validated(serializers.StartSerializer, request.data)
         task, created = start_task(participant, choice["movie"], choice["via"])
         cards = answered_cards().filter(task=task).select_related("candidate").order_by("position")
-        if (sealed := sessions.sealed_answers(request)) is not None:
-            cards = (
-                cards.none()
-                if task.locked_at
-                else cards.exclude(id__in=cards.filter(sealed).values("id"))
-            )
         waiting = [card for card in cards if not card.answer]
         state = {
             "id": task.id,
@@ -109,9 +97,6 @@ class CardAnswer(ParticipantView):
         given = validated(serializers.AnswerSerializer, request.data)
         if id > MAX_ROW_ID:
             raise _missing(Card, id)
-        sealed = sessions.sealed_answers(request)
-        if sealed is not None and answered_cards().filter(sealed, id=id).exists():
-            raise Conflict("Changing an earlier answer needs your password.", "locked")
         try:
             record_answer(owners, id, given["answer"], given.get("revision"))
         except Card.DoesNotExist:

@@ -18,6 +18,12 @@ MAX_REVISION = 2**53 - 1
 class JoinSerializer(serializers.Serializer):
     consent = serializers.BooleanField()
     platform_id = serializers.CharField(default="", allow_blank=True, max_length=200)
+    consent_version = serializers.CharField(
+        default="", max_length=64, help_text="Of the text shown. 409 if it has changed since."
+    )
+    retry = serializers.BooleanField(
+        default=False, help_text="An earlier reply was lost, so its password is to be replaced."
+    )
 
     def validate_consent(self, consent: bool) -> bool:
         if not consent:
@@ -26,8 +32,8 @@ class JoinSerializer(serializers.Serializer):
 
 
 class CredentialsSerializer(serializers.Serializer):
-    username = serializers.CharField(allow_null=True, help_text="Null for a known platform id.")
-    password = serializers.CharField(allow_null=True, help_text="Null unless the account is new.")
+    username = serializers.CharField()
+    password = serializers.CharField(allow_null=True, help_text="Null if already signed in.")
 
 
 class ShelfQuerySerializer(serializers.Serializer):

@@ -5,11 +5,10 @@ from typing import Any
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from labelling.access import sessions
 from labelling.api.participant import ParticipantView
 from labelling.api.serializers import MAX_ID
 from labelling.api.validation import validated
@@ -77,8 +76,6 @@ class ForYouView(ParticipantView):
         if not self.study().recommendations:
             raise NotFound("This study has no recommendations.")
         participant = super().participant()
-        if not sessions.is_verified(self.request, participant):
-            raise PermissionDenied("Sign in with your password to see this.", "unverified")
         require_between_tasks(participant)
         return participant
 

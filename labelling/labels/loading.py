@@ -4,14 +4,14 @@ from dataclasses import fields
 from datetime import datetime
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from labelling.analysis.screening import screen
 from labelling.analysis.stats.counts import BLANK, objects, tally
 from labelling.analysis.table import LATE, Judges, Labels, LabelTable, Tasks
 from labelling.labels.rows import Rows, current_rows, read_rows
 from labelling.labels.snapshot import read_snapshot
-from labelling.models import Participant, Study, Task
+from labelling.models import Label, Participant, Study, Task
 
 
 def load_labels(study: Study, participant_ids: list[int] | None = None) -> LabelTable:
@@ -68,5 +68,17 @@ def _table(study: Study, judges: Judges, rows: Rows) -> LabelTable:
         finished=(answers == stored.size) & (answers > 0),
     )
     table = LabelTable(study.model_names, judges, tasks, labels)
-    screen(table, study.plan, failed_in_time)
+    screen(table, study.plan, failed_in_time, np.isin(judges.id, _repeats(study)))
     return table
+
+
+def _repeats(study: Study) -> list[int]:
+    """Of a person's accounts with answers, all but the first, which no later one can displace."""
+    answers = Label.objects.given().filter(task__participant=OuterRef("id"), late=False)
+    accounts = study.participants.exclude(platform_id="").filter(Exists(answers)).order_by("id")
+    first: dict[str | int, int] = {}
+    return [
+        account.id
+        for account in accounts.only("study", "platform_id")
+        if first.setdefault(account.person, account.id) != account.id
+    ]

@@ -5,6 +5,7 @@ from labelling.models.benches import Bench
 from labelling.models.conclusions import Amendment, Change, Conclusion
 from labelling.models.labels import Label
 from labelling.models.participants import Origin, Participant
+from labelling.models.platforms import Platform
 from labelling.models.studies import Status, Strata, Study, StudyModel
 from labelling.models.tasks import Answer, Card, Deck, Task, Via
 from labelling.models.taste import MovieRating, WatchlistEntry
@@ -24,6 +25,7 @@ __all__ = [
     "MovieRating",
     "Origin",
     "Participant",
+    "Platform",
     "Status",
     "Strata",
     "Study",

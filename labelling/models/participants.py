@@ -1,7 +1,6 @@
 from typing import Self, TypeVar
 
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
 from labelling.models.batches import Batch, landed
@@ -39,11 +38,14 @@ class Participant(models.Model):
     password_hash = models.CharField(max_length=100, blank=True)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.ACCOUNT)
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, blank=True, db_index=False)
-    # Identifies a person, so it is shown only on the payment list.
+    # Identifies a person, so it is shown only on the payment list. Others may know it, so it
+    # opens no account, and several accounts can have the same one.
     platform_id = models.CharField(max_length=100, blank=True)
 
     created_at = models.DateTimeField(default=timezone.now)
     consented_at = models.DateTimeField(null=True, blank=True)
+    # As it was shown to them. Empty if that is not on record.
+    consent_text = models.TextField(blank=True)
     trained_at = models.DateTimeField(null=True, blank=True)
     completed_at = models.DateTimeField(null=True, blank=True)
     withdrawn_at = models.DateTimeField(null=True, blank=True)
@@ -61,12 +63,12 @@ class Participant(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["study", "username"], name="one_username"),
-            models.UniqueConstraint(
-                fields=["study", "platform_id"],
-                condition=~Q(platform_id=""),
-                name="one_participant_per_platform_id",
-            ),
         ]
 
     def __str__(self) -> str:
         return self.username
+
+    @property
+    def person(self) -> str | int:
+        """The same for all the accounts that came with one platform id."""
+        return self.platform_id.lower() or self.id

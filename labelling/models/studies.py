@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.urls import reverse
@@ -14,6 +15,7 @@ from labelling.analysis.dealing import Pools
 from labelling.analysis.plan import Plan
 from labelling.errors import Conflict
 from labelling.models import texts
+from labelling.models.platforms import ID_PARAMETERS, Platform, completion_problem, platform_using
 from models_catalog.errors import InputError
 from models_catalog.models import Build
 from models_catalog.similarity.builds import load_lists
@@ -104,7 +106,9 @@ class Study(models.Model):
     screening = models.BooleanField(default=True)
     attention_limit = _optional_count()
 
-    # The query parameter that carries a recruiting platform's id, and its completion URL or code.
+    # Empty for an open link.
+    platform = models.CharField(max_length=8, choices=Platform, blank=True)
+    # The query parameter that carries the platform's id, and its completion URL or code.
     id_parameter = models.SlugField(blank=True, db_index=False)
     completion = models.CharField(max_length=500, blank=True)
     # Whether the home page links to the study.
@@ -125,6 +129,16 @@ class Study(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("study", args=[self.slug])
+
+    def clean(self) -> None:
+        """Of the platform and its id parameter, either one gives the other."""
+        self.id_parameter = self.id_parameter or ID_PARAMETERS.get(self.platform, "")
+        if self.id_parameter:
+            self.platform = self.platform or platform_using(self.id_parameter)
+        elif self.platform:
+            raise ValidationError({"id_parameter": "Name the parameter that carries the id."})
+        if problem := completion_problem(self.platform, self.completion):
+            raise ValidationError({"completion": problem})
 
     @cached_property
     def builds(self) -> list[Build]:

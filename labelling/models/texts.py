@@ -4,11 +4,11 @@ CONSENT = """\
 You will pick movies you know and say which other movies feel similar to them. There are no \
 right answers, and you can stop whenever you like.
 
-We keep your answers, their times and any movie ratings that you give under a random username. \
-We do not store your name, email or IP address. The answers may be published, under that \
-username, for research.
+We keep your answers, their times, your survey and any movie ratings and watchlist under a random \
+username. We do not store your name, email or IP address. The answers may be published, under that \
+username, for research. Comments that you write go only to the researchers.
 
-You can download your data, or withdraw it, from your account page at any time."""
+You can download your data, or withdraw, from your account page at any time."""
 
 SURVEY_STATEMENTS = """\
 The site was easy to use.

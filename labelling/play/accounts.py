@@ -1,6 +1,6 @@
 """Making participants' accounts, and finding them again."""
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils import timezone
 
 from labelling.errors import Conflict
@@ -8,7 +8,8 @@ from labelling.models import Participant, Status, Study
 from labelling.play.credentials import check_password, hash_password, new_password, new_username
 from labelling.play.journey import mark
 from labelling.play.recruiting import check_platform_id
-from labelling.studies.concluding import settle
+from labelling.play.terms import terms_of, version_of
+from labelling.studies.concluding import settle, settled
 from models_catalog.errors import InputError
 
 MAX_BATCH = 5000
@@ -30,40 +31,59 @@ def require_open(study: Study) -> None:
 
 def require_room(study: Study) -> None:
     """For a newcomer. Those who are under way may finish in a study that is full."""
-    require_open(study)
     settle(study)
+    _require_not_full(study)
+
+
+def _require_not_full(study: Study) -> None:
+    require_open(study)
     if study.concluded_at:
         raise Conflict("This study is full. Thank you for your interest!", "full")
 
 
-def consent(participant: Participant) -> None:
+def consent(participant: Participant, version: str = "") -> None:
     """For an account that was handed out."""
-    require_room(participant.study)
-    with transaction.atomic():
-        participant.study.fix_plan()
-        mark(participant, "consented_at")
+    with settled(participant.study) as study:
+        mark(participant, "consented_at", consent_text=_admit(study, version))
 
 
-def join(study: Study, platform_id: str = "") -> tuple[Participant, str | None]:
-    """Record consent and return the participant, with a password only if the account is new."""
-    platform_id = check_platform_id(study, platform_id)
+def join(study: Study, platform_id: str = "", version: str = "") -> tuple[Participant, str]:
+    """Record consent, and return a new account with its password.
+
+    Whether the platform id is known makes no difference, since it may be someone else's.
+    """
     while True:
-        if platform_id and (known := study.participants.filter(platform_id=platform_id).first()):
-            if known.withdrawn_at:
-                raise Conflict("You withdrew from this study, so you cannot rejoin.", "withdrawn")
-            return known, None
-        require_room(study)
         participant, password = _new_account(study)
         if Participant.objects.filter(username=participant.username).exists():
             continue
-        participant.platform_id, participant.consented_at = platform_id, timezone.now()
         try:
-            with transaction.atomic():
-                study.fix_plan()
+            with settled(study) as current:
+                participant.platform_id = check_platform_id(current, platform_id)
+                participant.consent_text = _admit(current, version)
+                participant.consented_at = timezone.now()
                 participant.save()
         except IntegrityError:
-            continue  # A double click brought the same platform id.
+            continue  # Someone else got this username at the same moment.
         return participant, password
+
+
+def _admit(study: Study, version: str) -> str:
+    """Fix the plan of a locked study, and return its terms if they are those that were shown."""
+    _require_not_full(study)
+    terms = terms_of(study)
+    if version not in ("", version_of(terms)):
+        raise Conflict("The consent text has changed. Please read it again.", "consent_changed")
+    study.fix_plan()
+    return terms
+
+
+def replace_unseen_password(participant: Participant) -> str | None:
+    """For when the reply to joining was lost. Someone who has gone on has seen theirs."""
+    if participant.trained_at or participant.tasks.exists():
+        return None
+    password = new_password()
+    account = Participant.objects.filter(id=participant.id, withdrawn_at=None)
+    return password if account.update(password_hash=hash_password(password)) else None
 
 
 def create_accounts(study: Study, count: int) -> str:

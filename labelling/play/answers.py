@@ -92,7 +92,7 @@ def record_answer(
     if stored == answer or outdated:
         return
     if locked_at or status == Status.CLOSED:
-        cause = "This task is finished" if locked_at else "This study has ended"
+        cause = "This study has ended" if status == Status.CLOSED else "This task is finished"
         raise Conflict(f"{cause}, so its answers can no longer change.", "locked")
     # The card or its study changed between the two statements.
     record_answer(participant_ids, card_id, answer, revision)

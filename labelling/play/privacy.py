@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from labelling.errors import Conflict
 from labelling.models import Change, Label, Participant, Study
+from labelling.play.terms import OTHER_HOSTS, deleted_and_kept
 from labelling.studies.concluding import amend, settle
 
 TITLE = {"movie_title": F("movie__title")}
@@ -18,11 +19,22 @@ TITLE = {"movie_title": F("movie__title")}
 def personal_data(participant: Participant) -> dict[str, Any]:
     """What a participant gave us. Nothing in it tells how their cards were chosen."""
     answers = Label.objects.filter(task__participant=participant).exclude(answer="")
+    tasks = participant.tasks.order_by("id")
     return {
+        "about": [
+            f"If you withdraw, we delete {deleted_and_kept(bool(participant.platform_id))}",
+            "We also hold a hash of your password, the cards that you were dealt, and any note "
+            "by the researchers on whether your answers count. A withdrawal deletes these too.",
+            OTHER_HOSTS,
+        ],
         "study": participant.study.slug,
         "username": participant.username,
+        "platform_id": participant.platform_id or None,
+        "consent_text": participant.consent_text or None,
         "consented_at": participant.consented_at,
+        "practised_at": participant.trained_at,
         "completed_at": participant.completed_at,
+        "tasks": list(tasks.values("movie_id", "via", "started_at", "locked_at", **TITLE)),
         "answers": list(
             answers.order_by("task_id", "position").values(
                 "candidate_id",
@@ -72,6 +84,8 @@ def _erase(participant: Participant) -> None:
         password_hash="",
         survey=[],
         exclusion_reason="",
+        admitted=False,
+        trained_at=None,
     )
     for given in (participant.tasks, participant.ratings, participant.watchlist):
         given.all().delete()

@@ -4,12 +4,11 @@ import re
 from urllib.parse import quote
 
 from labelling.models import Participant, Study
+from labelling.models.platforms import ID_SLOT, is_address
 from models_catalog.errors import InputError
 
 PLATFORM_ID = re.compile(r"[\w.@+-]{1,100}", re.ASCII)
 PLACEHOLDER = re.compile(r"[{}%$<>\[\]]|^(PROLIFIC_PID|SURVEY_CODE|X+)$", re.IGNORECASE)
-# SONA hands researchers a URL that ends in survey_code=XXXX.
-ID_SLOT = re.compile(r"\{id\}|%SURVEY_CODE%|(?<==)XXXX\b")
 
 
 def check_platform_id(study: Study, platform_id: str) -> str:
@@ -30,9 +29,15 @@ def check_platform_id(study: Study, platform_id: str) -> str:
     )
 
 
+def is_someone_else(participant: Participant, platform_id: str) -> bool:
+    """Whether a link with this id brings the next person to a shared computer."""
+    given = platform_id.strip().lower() if participant.study.id_parameter else ""
+    return given not in ("", participant.person)
+
+
 def completion_url(participant: Participant) -> str | None:
     """Where to send someone who has finished; None if the study gives a code or nothing."""
     template = participant.study.completion
-    if not template.lower().startswith(("https://", "http://")):
+    if not is_address(template):
         return None
     return ID_SLOT.sub(quote(participant.platform_id, safe=""), template)

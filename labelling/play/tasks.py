@@ -2,9 +2,7 @@
 
 from random import SystemRandom
 
-from django.db import transaction
-from django.db.models import Count, Q
-from django.utils import timezone
+from django.db.models import Q
 
 from labelling.analysis.dealing import (
     DECK_SIZE,
@@ -15,12 +13,13 @@ from labelling.analysis.dealing import (
     shuffled,
 )
 from labelling.errors import Conflict
-from labelling.models import Answer, Card, Deck, Participant, Study, Task
+from labelling.models import Answer, Card, Deck, Participant, Status, Study, Task
 from labelling.play.accounts import require_open
 from labelling.play.journey import standing_of
 from labelling.play.privacy import unless_withdrawn
 from labelling.play.shelves import shelves_of
 from labelling.studies.concluding import settle
+from labelling.studies.locking import lock_tasks
 from models_catalog.errors import InputError
 
 RANDOM = SystemRandom()
@@ -37,6 +36,7 @@ def start_task(participant: Participant, movie_id: int, via: str = "") -> tuple[
         raise InputError(f"Movie {movie_id} is not part of this study. Please pick another.")
     check = _attention_card(study, movie_id, pool) if study.attention_cards else None
     with unless_withdrawn(participant):
+        _require_room_in_quota(participant, movie_id)
         details = {"via": via, "depth": pool.depth, "full_details": study.full_details}
         details["size"] = min(len(pool.ranks), DECK_SIZE)
         task, created = participant.tasks.get_or_create(movie_id=movie_id, defaults=details)
@@ -47,13 +47,7 @@ def start_task(participant: Participant, movie_id: int, via: str = "") -> tuple[
 
 def lock_task(task: Task) -> None:
     """Safe to repeat."""
-    row, answers = Task.objects.filter(id=task.id), task.labels.exclude(answer="")
-    with transaction.atomic():
-        if row.filter(locked_at=None).update(locked_at=timezone.now()):
-            given = answers.aggregate(
-                cards=Count("id"), pairs=Count("id", filter=Q(instructed_answer=""))
-            )
-            row.update(answer_count=given["pairs"], finished=given["cards"] == task.cards.count())
+    lock_tasks(Task.objects.filter(id=task.id).exclude(participant__study__status=Status.CLOSED))
     study = task.participant.study
     if study.target_participants and standing_of(task.participant).fulfilled:
         settle(study)
@@ -66,6 +60,17 @@ def _require_may_start(participant: Participant) -> None:
         raise Conflict("Please give your consent first.", "no_consent")
     if (study.task_quota or study.minutes) and standing_of(participant).fulfilled:
         raise Conflict("You have done all that this study asks. Thank you!", "fulfilled")
+
+
+def _require_room_in_quota(participant: Participant, movie_id: int) -> None:
+    """Tasks under way hold their places, since each of them can still be finished."""
+    quota = participant.study.task_quota
+    holding = participant.tasks.filter(Q(finished=True) | Q(locked_at=None))
+    if quota and holding.exclude(movie_id=movie_id).count() >= quota:
+        raise Conflict(
+            "You have opened as many movies as this study asks for. Finish or stop one first.",
+            "task_open",
+        )
 
 
 def _use_deck(study: Study, movie_id: int, pool: Pool) -> list[int]:

@@ -63,6 +63,7 @@ def create_study(slug: str, builds: Sequence[Build], **settings: Any) -> Study:
     check_study(study)
     study.save()
     pin_builds(study, builds)
+    check_quota(study)
     return study
 
 
@@ -74,6 +75,16 @@ def check_study(study: Study) -> None:
         raise InputError(f"Cannot save study {study.slug!r}. {' '.join(problems)}") from error
     if study.attention_limit and not study.attention_cards:
         raise InputError("A limit on failed attention cards needs attention cards. Turn them on.")
+
+
+def check_quota(study: Study) -> None:
+    if not study.task_quota or study.preview_of_id:
+        return
+    if study.task_quota > (playable := len(study.pools.playable)):
+        raise InputError(
+            f"Nobody could do {study.task_quota:,} tasks, as each needs its own movie and only "
+            f"{playable:,} can be played. Lower the quota, or add movies."
+        )
 
 
 def pin_builds(study: Study, builds: Sequence[Build]) -> None:
@@ -102,7 +113,8 @@ def pin_builds(study: Study, builds: Sequence[Build]) -> None:
 
 def settings_of(study: Study) -> dict[str, Any]:
     """What a follow-up study or a preview takes on, as arguments for `create_study`."""
-    return model_to_dict(study, exclude=["slug", *HISTORY, *INTERNAL])
+    # Whoever took part knows the completion code, and its link credits the earlier study.
+    return model_to_dict(study, exclude=["slug", "completion", *HISTORY, *INTERNAL])
 
 
 def coverage(pools: Pools) -> Coverage:

@@ -3,8 +3,9 @@
 from django.utils import timezone
 
 from labelling.errors import Conflict
-from labelling.models import Status, Study
+from labelling.models import Status, Study, Task
 from labelling.studies.concluding import conclude_if_due, settled
+from labelling.studies.locking import lock_tasks
 
 # Nothing follows CLOSED: reopening after a look at the final verdict would make it a chosen one.
 NEXT_STATUSES: dict[str, list[str]] = {
@@ -24,6 +25,8 @@ def set_status(study: Study, status: str) -> None:
                 current.switched_at = timezone.now()
             current.status = status
             current.save(update_fields=["status", "switched_at"])
+            if status == Status.CLOSED:
+                lock_tasks(Task.objects.filter(participant__study=current))
             conclude_if_due(current)
     study.refresh_from_db()
 

@@ -6,7 +6,7 @@ from typing import Any
 from labelling.analysis.report.wording import listed
 from labelling.errors import Conflict
 from labelling.models import Study
-from labelling.studies.creating import check_study, pin_builds
+from labelling.studies.creating import check_quota, check_study, pin_builds
 from models_catalog.models import Build
 
 # Besides the models. An export reports each of these as how the study was run.
@@ -46,6 +46,8 @@ def change_study(study: Study, builds: Sequence[Build], **settings: Any) -> None
         study.save(update_fields=changes)
         if other_models or "fixed_movies" in changes:
             pin_builds(study, builds)
+        if planned:
+            check_quota(study)
 
 
 def _plain(value: object) -> object:

@@ -18,6 +18,7 @@ def create_preview(study: Study) -> Study:
     Study.objects.filter(Q(preview_of=study) | stale).delete()
     settings = settings_of(study) | {
         "listed": False,
+        "platform": "",
         "id_parameter": "",
         "target_participants": None,
     }

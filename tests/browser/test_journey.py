@@ -21,7 +21,7 @@ def test_set_up_recruit_play_through_an_outage_finish_and_export(install, new_pa
     console.goto(f"{site.url}/console/new-study/")
     console.get_by_label("Name in links").fill("spring")
     console.get_by_label("Tasks per participant").fill("1")
-    console.get_by_label("Id parameter").fill("PROLIFIC_PID")
+    console.get_by_label("Platform").select_option("Prolific")
     console.get_by_label("Completion").fill(COMPLETION)
     console.get_by_label("Screening").uncheck()
     console.get_by_role("button", name="Create the study").click()
@@ -61,5 +61,8 @@ def test_set_up_recruit_play_through_an_outage_finish_and_export(install, new_pa
         answers.items()
     )
     assert {(row["participant"], row["chosen_via"]) for row in rows} == {(username, "random")}
-    assert b"'=1+1" in files["excel/survey.csv"]
+    assert b"=1+1" not in files["excel/survey.csv"]
+    with console.expect_download() as download:
+        console.get_by_role("link", name="Download private text").click()
+    assert b"'=1+1" in download.value.path().read_bytes()
     assert not any(secret.encode() in file for file in files.values() for secret in (PID, password))

@@ -53,6 +53,7 @@ def set_up_studies():
         study = {"slug": slug, "models": ["erins", "cf-cosine", "tfidf"], "attention_cards": True}
         assert client.post("/api/studies/", study, "application/json").status_code == 201
     Study.objects.filter(owner=owner).update(status="open")
+    Study.objects.filter(slug="later").update(id_parameter="PROLIFIC_PID", completion="PERSONA1")
     finish(start(client, "studies/pilot/labels/", LABELS))
     cookies = {name: cookie.value for name, cookie in client.cookies.items()}
     return {"token": create_token(owner, "scripts"), "cookies": cookies}

@@ -1,5 +1,6 @@
 """The first release's data folder and backup, opened by this code through commands and HTTP."""
 
+import csv
 import re
 from collections import Counter
 from copy import deepcopy
@@ -51,13 +52,30 @@ def assert_holds(new, old, where):
         assert new == (pytest.approx(old, rel=1e-9) if isinstance(old, float) else old), where
 
 
+def with_private_text(site, released, slug):
+    """The labels, with the names and reasons that only the private download now has."""
+    rows = site.labels(slug)
+    if slug != "pilot":
+        return rows
+    url = f"{site.url}/api/studies/{slug}/private.csv"
+    lines = requests.get(url, cookies=released.staff_cookies).content.decode("utf-8-sig")
+    private = csv.DictReader(lines.splitlines(keepends=True))
+    texts = {(row["participant"], row["kind"]): row["text"] for row in private}
+    kinds = {"participant": "imported_name", "exclusion_reason": "exclusion_reason"}
+    return [
+        row
+        | {name: texts.get((row["participant"], kind), row[name]) for name, kind in kinds.items()}
+        for row in rows
+    ]
+
+
 def assert_same_results(site, released):
     for slug in STUDIES:
         assert_holds(figures(site.report(slug)), figures(released.reports[slug]), slug)
         columns = {column for row in released.labels[slug] for column in row}
         new, old = (
             Counter(tuple(row[column] for column in columns) for row in rows)
-            for rows in (site.labels(slug), released.labels[slug])
+            for rows in (with_private_text(site, released, slug), released.labels[slug])
         )
         assert new == old, slug
 
@@ -85,6 +103,7 @@ def assert_people_carry_on(site, released):
 def assert_staff_keep_what_is_theirs(site, released):
     studies = with_token(site, released.token, "GET", "studies/")
     assert [study["slug"] for study in studies] == ["later", "pilot"]
+    assert [study["platform"] for study in studies] == ["prolific", ""]
     row = re.search(r">erins</th>.*?</tr>", console(site, released, "models/"), re.DOTALL)
     assert "Uploaded by erin" in row[0]
 

@@ -1,4 +1,4 @@
-"""A study's participants: their quality, their exclusion and their payment."""
+"""A study's participants: their quality and their exclusion."""
 
 from typing import Any
 from urllib.parse import urlencode
@@ -16,7 +16,6 @@ from labelling.analysis.report.wording import counted
 from labelling.labels.loading import load_labels
 from labelling.models import Study
 from labelling.studies import exclusions
-from labelling.studies.payments import payments, payments_csv
 from models_catalog.errors import InputError
 
 PER_PAGE = 50
@@ -68,27 +67,7 @@ def rule(request: StaffRequest, study: Study) -> HttpResponse:
     return redirect(f"{request.page}?{urlencode(request.GET.dict())}")
 
 
-@staff_page
-def payment_list(request: StaffRequest, study: Study) -> HttpResponse:
-    rows = list(payments(study))
-    return show(
-        request,
-        "payments",
-        study=study,
-        page=Paginator(rows, PER_PAGE).get_page(request.GET.get("page")),
-        completed=sum(bool(row.completed_at) for row in rows),
-    )
-
-
-@staff_page
-def payment_file(request: StaffRequest, study: Study) -> HttpResponse:
-    name = {"Content-Disposition": f'attachment; filename="{study.slug}-payments.csv"'}
-    return HttpResponse(payments_csv(study), content_type="text/csv", headers=name)
-
-
 urlpatterns = [
     path("studies/<slug:slug>/participants/", participants, name="participants"),
     path("studies/<slug:slug>/participants/exclusions/", rule, name="exclusions"),
-    path("studies/<slug:slug>/payments/", payment_list, name="payments"),
-    path("studies/<slug:slug>/payments.csv", payment_file, name="payments-csv"),
 ]

@@ -10,6 +10,7 @@ from django.urls import path
 from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
 from labelling.analysis.report.verdict import why_hopeless
 from labelling.models import Status, Study
+from labelling.models.platforms import PLACEHOLDERS
 from labelling.play.accounts import MAX_BATCH, create_accounts
 from labelling.studies.concluding import settle
 from labelling.studies.creating import coverage
@@ -24,9 +25,7 @@ def study_link(request: HttpRequest, study: Study) -> str:
     link = site + study.get_absolute_url()
     if not study.id_parameter:
         return link
-    on_sona = "sona" in f"{study.id_parameter} {study.completion}".lower()
-    on_sona |= study.id_parameter.lower() == "survey_code" or "survey_code=" in study.completion
-    return f"{link}?{study.id_parameter}={'%SURVEY_CODE%' if on_sona else '{{%PROLIFIC_PID%}}'}"
+    return f"{link}?{study.id_parameter}={PLACEHOLDERS.get(study.platform, '')}"
 
 
 @staff_page

@@ -7,7 +7,7 @@ from django import forms
 from django.contrib.auth.models import User
 
 from labelling.access.ownership import builds_for
-from labelling.models import Study
+from labelling.models import Platform, Study
 from labelling.studies.movie_set import read_movie_set, write_movie_set
 from labelling.studies.plan import PLAN
 from models_catalog.errors import InputError
@@ -26,7 +26,8 @@ WORDING = {
         "The verdict is final when that many are done. A size set beforehand finds smaller gaps.",
     ),
     "answer_goal": ("Shared goal in answers", "Everyone sees the progress towards it."),
-    "id_parameter": ("Id parameter", "PROLIFIC_PID for Prolific, survey_code for SONA."),
+    "platform": ("Platform", "The site that sends participants, each with an id."),
+    "id_parameter": ("Id parameter", "Its name in the link. Prolific and SONA need none here."),
     "completion": ("Completion URL or code", "In a URL, {id} or SONA's XXXX becomes their id."),
     "consent_text": ("Consent text", "Participants agree to this first."),
     "screening": ("Screening", "Tasks done faster than anyone can read are set aside."),
@@ -47,6 +48,12 @@ WORDING = {
 class StudyForm(forms.ModelForm):
     builds = forms.TypedMultipleChoiceField(
         coerce=int, error_messages={"required": "Choose at least one model."}
+    )
+    platform = forms.ChoiceField(
+        label=WORDING["platform"][0],
+        help_text=WORDING["platform"][1],
+        choices=[("", "None: an open link"), *Platform.choices],
+        required=False,
     )
     movies = forms.CharField(
         label="Fixed set of movies",
@@ -96,9 +103,19 @@ class StudyForm(forms.ModelForm):
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
 
+    def clean_id_parameter(self) -> str:
+        """Another platform does not inherit the last one's parameter."""
+        switched = "platform" in self.data and "platform" in self.changed_data
+        kept = (
+            "id_parameter" not in self.changed_data and self.data.get("platform") != Platform.OTHER
+        )
+        return "" if switched and kept else str(self.cleaned_data["id_parameter"])
+
     def choices_made(self) -> dict[str, Any]:
         """Arguments for `create_study` and `change_study`."""
         values = dict(self.cleaned_data)
         values["builds"] = [self.offered[id] for id in values["builds"]]
         values["fixed_movies"] = values.pop("movies")
-        return values
+        return values | {
+            name: getattr(self.instance, name) for name in ("platform", "id_parameter")
+        }

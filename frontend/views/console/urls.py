@@ -7,6 +7,7 @@ PAGES = [
     "study",
     "study_settings",
     "participants",
+    "payments",
     "scoreboard",
     "export",
     "evaluation",

@@ -1,6 +1,6 @@
 """What the participants did, and who is left out."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import numpy as np
 
@@ -17,11 +17,17 @@ from labelling.analysis.report.shapes import (
 )
 from labelling.analysis.scored import Scored
 from labelling.analysis.stats.counts import Array, ratio, sum_by
-from labelling.analysis.table import EXCLUDED, SET_ASIDE, WAYS_OF_CHOOSING, LabelTable
+from labelling.analysis.table import (
+    EXCLUDED,
+    EXCLUSION,
+    REPEAT,
+    SET_ASIDE,
+    WAYS_OF_CHOOSING,
+    LabelTable,
+)
 
 PLAYING_SECONDS = 120
 PLAYERS_NAMED = 12
-COMMENTS_SHOWN = 10
 
 
 def activity(scored: Scored) -> Activity:
@@ -95,18 +101,19 @@ def set_aside(table: LabelTable) -> SetAside:
 
 
 def excluded(table: LabelTable) -> Excluded:
-    reasons = Counter(filter(None, table.judges.exclusion_reason))
+    people = int((table.judges.exclusion_reason != "").sum())
     return {
-        "participants": reasons.total(),
+        "participants": people,
         "labels": int((table.labels.status == EXCLUDED).sum()),
-        "reasons": [{"reason": text, "participants": n} for text, n in reasons.most_common()],
+        "reasons": [{"reason": EXCLUSION, "participants": people}] if people else [],
     }
 
 
 def survey(scored: Scored) -> Survey | None:
-    """Without those who are excluded, or whose every answer was set aside."""
+    """Without those who are excluded, repeat accounts, and those wholly set aside."""
     table, judges = scored.table, scored.table.judges
-    screened = table.tasks.judge[table.labels.task[np.isin(table.labels.status, SET_ASIDE)]]
+    left_out = np.isin(table.labels.status, [*SET_ASIDE, REPEAT])
+    screened = table.tasks.judge[table.labels.task[left_out]]
     heard = judges.exclusion_reason == ""
     heard[np.setdiff1d(screened, scored.judges)] = False
     order = judges.completed.argsort(kind="stable")
@@ -114,19 +121,19 @@ def survey(scored: Scored) -> Survey | None:
     if not forms:
         return None
     scales: dict[str, list[int]] = defaultdict(lambda: [0] * 5)
-    comments = []
+    comments = 0
     for form in forms:
         for item in form:
             if isinstance(item["answer"], int):
                 scales[item["question"]][item["answer"] - 1] += 1
             elif item["answer"]:
-                comments.append(item["answer"])
+                comments += 1
     return {
         "respondents": len(forms),
         "statements": [
             {"question": text, "counts": n, "mean": float(np.average(range(1, 6), weights=n))}
             for text, n in scales.items()
         ],
-        "comments": len(comments),
-        "latest_comments": comments[::-1][:COMMENTS_SHOWN],
+        "comments": comments,
+        "latest_comments": [],
     }

@@ -23,7 +23,7 @@ from labelling.analysis.stats.agreement import agreement
 from labelling.analysis.stats.classical import benjamini_hochberg, equal_exposure, equal_precision
 from labelling.analysis.stats.clustered import Precisions
 from labelling.analysis.stats.counts import SKIP, Array, Pairs, ratio
-from labelling.analysis.table import DEALT, LATE, UNKNOWN
+from labelling.analysis.table import DEALT, LATE, REPEAT, UNKNOWN
 
 # Turns (similar, not similar, skip) into (not similar, the rest, 0), whose precision is the FDR.
 AS_FDR = np.array([[0, 1, 0], [1, 0, 0], [0, 1, 0]])
@@ -67,6 +67,7 @@ def build_report(
         "withdrawn": context["withdrawn"],
         "set_aside": activity.set_aside(table),
         "late": activity.share(table, table.labels.task[table.labels.status == LATE]),
+        "repeats": activity.share(table, table.labels.task[table.labels.status == REPEAT]),
         "imported": activity.share(table, labels.task[labels.sampling != DEALT]),
         "unknown_sampling": activity.share(table, labels.task[labels.sampling == UNKNOWN]),
         "unproposed": _unproposed(pairs),

@@ -6,7 +6,7 @@ import numpy as np
 
 from labelling.analysis.stats import quality
 from labelling.analysis.stats.counts import SKIP, number_pairs, ratio, tally
-from labelling.analysis.table import COUNTED, SET_ASIDE, LabelTable
+from labelling.analysis.table import COUNTED, REPEAT, SET_ASIDE, LabelTable
 
 
 class Quality(TypedDict):
@@ -15,6 +15,7 @@ class Quality(TypedDict):
     origin: str
     exclusion_reason: str
     admitted: bool
+    repeat: bool  # whether an earlier account of the same person counts instead
     tasks: int
     tasks_set_aside: int
     answers: int
@@ -44,6 +45,7 @@ def participant_quality(table: LabelTable) -> list[Quality]:
     _, pair = number_pairs(tasks.movie[labels.task], labels.candidate)
     trusted = labels.status == COUNTED
     agreement, compared = quality.agreement_with_others(who, pair, labels.answer, trusted, size)
+    repeats = set(who[labels.status == REPEAT].tolist())
     return [
         {
             "id": int(judges.id[row]),
@@ -51,6 +53,7 @@ def participant_quality(table: LabelTable) -> list[Quality]:
             "origin": judges.origin[row],
             "exclusion_reason": judges.exclusion_reason[row],
             "admitted": bool(judges.admitted[row]),
+            "repeat": row in repeats,
             "tasks": int(played[row]),
             "tasks_set_aside": int(set_aside[row]),
             "answers": int(counts[row].sum()),

@@ -242,7 +242,7 @@ class Survey(TypedDict):
     respondents: int
     statements: list[Statement]
     comments: int
-    latest_comments: list[str]
+    latest_comments: list[str]  # always empty: a comment may name someone
 
 
 class Report(TypedDict):
@@ -270,6 +270,7 @@ class Report(TypedDict):
     withdrawn: int
     set_aside: SetAside
     late: Share  # given after the conclusion
+    repeats: Share
     imported: Share
     unknown_sampling: Share
     unproposed: Unproposed

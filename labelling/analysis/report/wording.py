@@ -76,20 +76,23 @@ def amendment(change: Amendment) -> str:
 def notes(report: Report) -> list[str]:
     """What a reader must know about whose answers are in the figures."""
     excluded, aside, unproposed = report["excluded"], report["set_aside"], report["unproposed"]
-    reasons = "; ".join(f"{row['reason']} ({row['participants']})" for row in excluded["reasons"])
     limit = report["plan"]["attention_limit"]
     rules = ["answered faster than anyone can read"] * report["plan"]["screening"]
     rules += [f"played by someone who failed {counted(limit, 'attention card')}"] if limit else []
     candidates = [
         (report["study"]["simulated"], CAVEATS["simulated"]),
         (report["study"]["sample"], CAVEATS["sample"]),
-        (excluded["participants"], f"Excluded: {_whose(excluded)}. Reasons: {reasons}."),
+        (excluded["participants"], f"Excluded: {_whose(excluded)}."),
         (
             aside["labels"],
             f"Set aside: {_whose(aside)}, in {counted(aside['tasks'], 'task')} "
             f"{' or '.join(rules)}.",
         ),
         (report["late"]["labels"], f"After the conclusion, not counted: {_whose(report['late'])}."),
+        (
+            report["repeats"]["labels"],
+            f"Repeat accounts, not counted: {_whose(report['repeats'])}.",
+        ),
         (report["withdrawn"], f"Withdrew: {counted(report['withdrawn'], 'participant')}."),
         (report["imported"]["labels"], f"Imported: {_whose(report['imported'])}."),
         (

@@ -57,6 +57,8 @@ class Command(LabCommand):
         self.stdout.write(f"It compares {', '.join(compared)}. {coverage(study.pools)}")
         for warning in why_hopeless(study.plan):
             self.stdout.write(warning)
+        if options["like"] and earlier.completion:
+            self.stdout.write("The completion URL or code is not copied. Set one in the console.")
         if not study.screening:
             self.stdout.write("Screening is off, so tasks count however fast they were done.")
         for name in names or PAPER_MODELS:

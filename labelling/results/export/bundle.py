@@ -16,7 +16,7 @@ from labelling.studies.concluding import settle
 from models_catalog.progress import Progress, silent
 
 # The tables behind each kind of file that is not itself a table.
-TABLES_NEEDED = {"qrels": ["pairs"], "run": ["labels"], "card": list(TABLES)}
+TABLES_NEEDED = {"qrels": ["pairs"], "run": ["pairs"], "card": list(TABLES)}
 
 
 def write_bundle(contents: Contents, folder: Path, progress: Progress = silent) -> Manifest:

@@ -1,16 +1,16 @@
 """The table of labels as rows to write, a part at a time, so that memory stays flat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import polars as pl
 from django.db.models import Count
 
-from labelling.analysis.stats.counts import objects
 from labelling.analysis.table import (
     ANSWERS,
     COUNTED,
     DEALT,
+    EXCLUSION,
     REASONS,
     SAMPLINGS,
     STATUSES,
@@ -42,10 +42,10 @@ def participant_rows(source: Source, table: LabelTable) -> pl.DataFrame:
         np.bincount(table.tasks.judge[tasks], minlength=len(judges))
         for tasks in (np.unique(task), task)
     )
-    texts = {
-        "participant": judges.name,
+    texts: dict[str, Iterable[str]] = {
+        "participant": map(source.public_name, judges.name),
         "origin": judges.origin,
-        "exclusion_reason": objects(map(source.redact, judges.exclusion_reason)),
+        "exclusion_reason": (reason and EXCLUSION for reason in judges.exclusion_reason),
     }
     return pl.DataFrame(
         {name: pl.Series(list(column), dtype=pl.String) for name, column in texts.items()}

@@ -19,10 +19,6 @@ from labelling.results.report import context_of, movie_names
 class ReportFiles:
     def __init__(self, source: Source) -> None:
         report = build_report(source.scored, context_of(source.study), movie_names)
-        for row in report["excluded"]["reasons"]:
-            row["reason"] = source.redact(row["reason"])
-        if survey := report["survey"]:
-            survey["latest_comments"] = list(map(source.redact, survey["latest_comments"]))
         self._source, self._report = source, report
         self._images: dict[tuple[str, str], bytes] = {}
 

@@ -19,7 +19,7 @@ class Table(NamedTuple):
     ranked: bool = False
 
 
-PARTICIPANT = Field("participant", "text", "The username; `imported:NAME` if imported")
+PARTICIPANT = Field("participant", "text", "The username; `imported:` and a pseudonym if imported")
 MOVIE = Field("movie_id", "integer", "The chosen movie's MovieLens id")
 CANDIDATE = Field("candidate_id", "integer", "The candidate's MovieLens id")
 MODELS = Field(
@@ -27,7 +27,7 @@ MODELS = Field(
 )
 ORIGIN = Field("origin", "text", "`account`, `imported` or `simulated`")
 EXCLUDED = Field("excluded", "boolean", "The experimenter keeps this participant out of the scores")
-REASON = Field("exclusion_reason", "text", "Why")
+REASON = Field("exclusion_reason", "text", "The same in fixed words")
 MARKS = [
     Field("simulated", "boolean", "The study is simulated: no person gave its answers"),
     Field("sample_data", "boolean", "The models rest on the bundled sample's simulated ratings"),
@@ -43,7 +43,7 @@ TABLES = {
             Field("answer", "text", "`similar`, `not_similar` or `skip`"),
             MODELS,
             Field("excluded", "boolean", "The answer is in no score; `status` says why"),
-            Field("exclusion_reason", "text", "The same in words, or the experimenter's reason"),
+            Field("exclusion_reason", "text", "The same in fixed words"),
             ORIGIN,
             Field("task_id", "integer", "The same for one participant's answers on one movie"),
             Field("position", "integer", "The card's place in its deck, from 1; empty if imported"),
@@ -53,7 +53,11 @@ TABLES = {
             Field("chosen_via", "text", "`popular`, `random` or `search`; empty if unknown"),
             Field("view", "text", "`compact`, or `full` for all details; empty if imported"),
             Field("depth", "integer", "The length to which the movie's lists were cut"),
-            Field("status", "text", "`counted`, `excluded`, `too_fast`, `inattentive` or `late`"),
+            Field(
+                "status",
+                "text",
+                "`counted`, `excluded`, `too_fast`, `inattentive`, `late` or `repeat`",
+            ),
             Field(
                 "sampling",
                 "text",
@@ -110,7 +114,7 @@ TABLES = {
             PARTICIPANT,
             Field("question", "text", "As it was worded for this participant"),
             Field("rating", "integer", "From 1, strongly disagree, to 5, strongly agree"),
-            Field("comment", "text", "The answer to the free question"),
+            Field("comment", "text", "Always empty: a row without a rating stands for a comment"),
             EXCLUDED,
         ],
     ),

@@ -119,6 +119,7 @@ def _survey(source: Source) -> pl.DataFrame:
     for username, reason, form in present.values_list("username", "exclusion_reason", "survey"):
         for item in form:
             if answer := item["answer"]:
-                given = (answer, None) if isinstance(answer, int) else (None, source.redact(answer))
-                rows.append((username, bool(reason), item["question"], *given))
+                rating = answer if isinstance(answer, int) else None
+                name = source.public_name(username)
+                rows.append((name, bool(reason), item["question"], rating, None))
     return _frame("survey", rows, "participant", "excluded", "question", "rating", "comment")

@@ -16,7 +16,7 @@ RELEVANCE = {Answer.SIMILAR.value: 1, Answer.NOT_SIMILAR.value: 0}
 def write_qrels(source: Source, tables: Tables, path: Path) -> None:
     """Pairs without a majority stay unjudged."""
     # Readers ignore the second column, the one place in the format that can carry a mark.
-    tables.scan("pairs").select(
+    tables.scan("pairs").join(_queries(tables), on="movie_id", maintain_order="left").select(
         "movie_id",
         pl.lit("-".join(source.marks) or "0"),
         "candidate_id",
@@ -30,10 +30,16 @@ def write_run(source: Source, tables: Tables, model: str, path: Path) -> None:
     Scores follow the ranks, because readers order by score and would break ties their own way.
     """
     lists = load_lists(source.ranked[source.ranked_models.index(model)])
-    counted = tables.scan("labels").filter(~pl.col("excluded"))
-    depths = counted.group_by("movie_id").agg(pl.max("depth")).sort("movie_id").collect()
     tag = "-".join([model, *source.marks])
     with path.open("w", newline="\n") as file:
-        for movie, depth in depths.iter_rows():
+        for movie, depth in _queries(tables).collect().iter_rows():
             for rank, (candidate, _) in enumerate(lists.of(movie)[:depth], start=1):
                 file.write(f"{movie} Q0 {candidate} {rank} {TOP + 1 - rank} {tag}\n")
+
+
+def _queries(tables: Tables) -> pl.LazyFrame:
+    """Movies with lists and a majority, and their depths. ranx needs the same in every file."""
+    judged = tables.scan("pairs").filter(pl.col("majority").is_in(list(RELEVANCE)))
+    counted = tables.scan("labels").filter(~pl.col("excluded"), pl.col("depth") > 0)
+    depths = counted.group_by("movie_id").agg(pl.max("depth"))
+    return depths.join(judged, on="movie_id", how="semi").sort("movie_id")

@@ -5,7 +5,7 @@ from tests.factories import make_study
 
 @pytest.fixture
 def study(experimenter):
-    return make_study(owner=experimenter, id_parameter="PROLIFIC_PID")
+    return make_study(owner=experimenter, platform="prolific")
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from django.core.management import call_command
@@ -149,9 +151,10 @@ def test_imported_people_never_merge_with_accounts(study, file, export):
     import_labels(study, file("ann,1,2,no"))
     folder = export(study, ["labels"])
     labels = pd.read_csv(folder / "labels.csv")
+    assert re.fullmatch("imported:[0-9a-f]{16}", alias := labels.participant[1])
     assert labels[["participant", "origin", "answer"]].values.tolist() == [
         ["bado-ke", "account", "similar"],
-        ["imported:ann", "imported", "not_similar"],
+        [alias, "imported", "not_similar"],
     ]
     unknown = ["answered_at", "task_started_at", "task_finished", "position", "view"]
     assert labels.loc[1, unknown].isna().all() and labels.loc[0, unknown].notna().all()

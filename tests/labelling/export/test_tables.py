@@ -13,10 +13,12 @@ from django.utils import timezone
 from labelling.models import Label, Task
 from labelling.play.privacy import withdraw
 from labelling.results.export import labels as label_reader
+from labelling.results.export.private import private_csv
 from labelling.results.export.schema import TABLES
 from labelling.results.report import study_report
 from models_catalog.models import Build, Movie
 from models_catalog.similarity.builds import load_lists
+from tests.factories import make_answers
 from tests.labelling.export.conftest import files_in
 
 
@@ -51,7 +53,7 @@ def test_a_label_says_how_it_came_about(played, export):
     assert (row["chosen_via"], row["view"], row["task_finished"]) == ("search", "full", False)
     assert (row["position"], row["depth"], row["origin"]) == (1, 20, "account")
     assert abs(row["answered_at"] - card.changed_at) <= pd.Timedelta("1ms")
-    assert set(labels[labels.excluded].exclusion_reason) == {"Too fast"}
+    assert set(labels[labels.excluded].exclusion_reason) == {"Excluded by the experimenter"}
     ranked = labels.dropna(subset="rank_cf")
     assert len(ranked) == labels.models.str.contains(r"\bcf\b").sum() > 0
     for row in ranked.itertuples():
@@ -138,9 +140,11 @@ def test_movies_have_their_three_ids(played, export):
 )
 def test_text_is_exact_in_csv_and_stays_text_in_excel(played, export, text, in_excel):
     Movie.objects.filter(id=1).update(title=text)
-    played.participants.filter(username="p0").update(survey=[{"question": "?", "answer": text}])
+    played.participants.filter(username="p0").update(survey=[{"question": text, "answer": text}])
     folder = export(played, ["movies", "survey"], ["csv", "excel"])
-    for table, column in [("movies", "title"), ("survey", "comment")]:
+    (folder / "private.csv").write_bytes(private_csv(played))
+    assert rows_of(folder / "private.csv", "utf-8-sig")[0]["text"] == in_excel
+    for table, column in [("movies", "title"), ("survey", "question")]:
         assert rows_of(folder / f"{table}.csv")[0][column] == text
         assert rows_of(folder / f"excel/{table}.csv", "utf-8-sig")[0][column] == in_excel
     assert (folder / "excel/movies.csv").read_bytes().startswith(b"\xef\xbb\xbfmovie_id,")
@@ -187,7 +191,19 @@ def test_no_secret_and_no_plot_is_in_any_file(played, export):
         survey=[{"question": "Else?", "answer": "I sat beside 5f3a9c"}]
     )
     files = files_in(export(played))
-    assert b"My id is [platform id]." in files["survey.csv"]
+    assert b"p7,Else?,,," in files["survey.csv"]
     for name, content in files.items():
         for secret in (b"5f3a9c", b"salt$hash", b"pay-me", b"what happens in"):
             assert name == "manifest.json" or secret not in content.lower(), name
+
+
+def test_qrels_and_runs_name_the_same_movies(played, export):
+    candidate = min(played.pools.of(20).ranks)
+    make_answers(played, "p0", 20, {candidate: "skip"})
+    for name, answer in [("p0", "similar"), ("p1", "not_similar")]:
+        make_answers(played, name, 21, {candidate: answer})
+    outside = make_answers(played, "p0", 22, {candidate: "similar"})
+    played.participants.get(username="p0").tasks.filter(id=outside.id).update(depth=0)
+    for path in (export(played, ["trec"]) / "trec").iterdir():
+        queries = {int(line.split()[0]) for line in path.read_text().splitlines()}
+        assert queries == {1, 2, 3, 4, 5, 6, 7, 11}, path.name

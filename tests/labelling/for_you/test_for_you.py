@@ -153,9 +153,10 @@ def test_strangers_and_those_who_know_only_a_platform_id_get_nothing(study):
     visitor = Player(study)
     assert outcomes(visitor) == {(403, "signed_out")}
     assert {visitor.page(page).status_code for page in PAGES} == {302}
-    assert visitor.join(platform_id="abc123").status_code == 200
-    assert outcomes(visitor) == {(403, "unverified")}
-    assert {visitor.page(page).status_code for page in PAGES} == {403}
+    assert visitor.join(platform_id="abc123").status_code == 201
+    assert outcomes(visitor) == {(409, "no_task")}
+    visitor.play(1)
+    assert visitor.page("account/data/").json()["ratings"] == []
 
 
 def test_nothing_mentions_models(fan):

@@ -8,8 +8,10 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 
 from labelling.access import throttle
-from labelling.models import Attempts, Participant
+from labelling.models import Attempts, Participant, Study
+from labelling.play.accounts import create_accounts
 from labelling.play.credentials import SYLLABLES
+from labelling.studies.plan import change_study
 from tests import factories
 from tests.players import Player, change, joined
 
@@ -84,10 +86,36 @@ def test_handed_out_accounts_consent_on_first_signing_in(study, capsys):
     assert len({account["username"] for account in accounts}) == 30
     player = Player(study)
     player.submit("sign-in/", **accounts[7])
-    assert "Before you start" in player.page().text
+    page = player.page().text
+    assert "Before you start" in page and f"signed in as <strong>{accounts[7]['username']}" in page
+    assert ">Sign in<" not in page and "already have an account" not in page
     assert player.start(1).json()["code"] == "no_consent"
     assert player.join().json()["username"] == accounts[7]["username"]
     assert player.start(1).status_code == 201
+
+
+def test_a_retry_replaces_a_password_only_until_its_owner_has_gone_on(study):
+    player = joined(study)
+    renewed = player.join(retry=True).json()
+    assert Player(study).submit("sign-in/", **renewed).status_code == 302
+    player.start(1)
+    assert player.join(retry=True).json() == {**renewed, "password": None}
+
+
+@pytest.mark.parametrize("handed_out", [False, True])
+def test_consent_is_to_the_text_that_was_shown(study, handed_out):
+    player = Player(study)
+    if handed_out:
+        player.submit("sign-in/", **next(csv.DictReader(create_accounts(study, 1).splitlines())))
+    shown = player.page().context["version"]
+    change_study(study, study.builds, consent_text="We sell your answers.")
+    assert player.join(consent_version=shown).json()["code"] == "consent_changed"
+    assert not study.participants.joined() and Study.objects.get().plan_fixed_at is None
+    player.join(consent_version=player.page().context["version"])
+    change(study, consent_text="Later.")
+    text = player.page("account/data/").json()["consent_text"]
+    assert text.startswith("We sell your answers.") and "load from other websites" in text
+    assert "We sell your answers." in player.page("account/").text
 
 
 def test_a_batch_past_the_limit_is_refused(study):

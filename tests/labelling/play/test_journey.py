@@ -43,15 +43,18 @@ def test_the_time_block_runs_from_the_first_task_and_lets_the_last_be_finished(s
     assert player.start(2).status_code == 409
     assert player.answer(task["cards"][0], "skip").status_code == 200
     assert step(player) == "survey"
+    assert "/play/1/" in player.page("survey/").text
+    player.submit("survey/")
+    assert "/play/1/" in player.page("done/").text
 
 
-def test_someone_who_runs_out_of_movies_reaches_the_end(study):
+def test_a_quota_above_the_movies_of_an_old_study_is_met_by_finishing_them_all(study):
     change(study, task_quota=5, fixed_movies=[1, 2])
     player = joined(study)
     player.play(1)
     task = player.start(2).json()
     assert step(player) == "study"
-    player.finish(task)
+    assert player.play(2)["id"] == task["id"]
     assert step(player) == "survey"
 
 

@@ -1,6 +1,9 @@
 import pytest
+from django.utils import timezone
 
 from labelling.models import Participant
+from labelling.results.report import study_report
+from labelling.studies.exclusions import admit
 from labelling.studies.payments import payments
 from tests.players import Player, change, joined
 
@@ -27,50 +30,96 @@ def test_a_link_without_the_id_is_refused(study):
     assert "lacks your participant id" in Player(study).join().json()["detail"]
 
 
-def test_the_same_id_plays_on_but_gets_no_password_answers_data_or_withdrawal(study):
+def record(player):
+    return player.page("account/data/").json()
+
+
+def met_by(player, platform_id):
+    """All that someone is told who comes with this id, without what is random."""
+    page = player.page(data={"PROLIFIC_PID": platform_id}).text.replace(platform_id, "")
+    reply = player.join(platform_id=platform_id)
+    return page, reply.status_code, reply.json().get("code"), bool(reply.json().get("password"))
+
+
+@pytest.mark.parametrize("state", [{}, {"status": "paused"}, {"concluded_at": timezone.now()}])
+def test_an_id_tells_neither_that_it_took_part_nor_that_it_withdrew(study, state):
+    joined(study, platform_id="48213").play(1)
+    joined(study, platform_id="48214").submit("account/withdraw/")
+    change(study, **state)
+    known, withdrawn, new = (met_by(Player(study), id) for id in ("48213", "48214", "48215"))
+    assert known == withdrawn == new
+
+
+def test_someone_elses_id_neither_reaches_nor_displaces_their_record(study):
     change(study, task_quota=2)
     owner = joined(study, platform_id=PID)
-    owner.play(1)
-    other = Player(study)
-    assert other.join(platform_id=PID).json() == {"username": None, "password": None}
-    assert other.start(2).status_code == 201
+    task = owner.start(1).json()
+    owner.answer(task["cards"][0], "similar")
+    before, other = record(owner), joined(study, platform_id=PID)
+    assert other.answer(task["cards"][1], "skip").status_code == 404
+    assert other.finish(task).status_code == 404
     assert other.start(1).json()["answered"] == []
-    assert "You: similar" in owner.page("play/1/").text
-    assert "You: similar" not in other.page("play/1/").text
-    assert other.page("account/data/").status_code == 403
-    assert other.submit("account/withdraw/").status_code == 403
-    assert Participant.objects.get().withdrawn_at is None
+    other.play(1)
+    other.play(2)
+    other.submit("survey/")
+    assert owner.account["username"] not in other.page("leaderboard/").text
+    assert study_report(study)["labels"] == 1
+    other.submit("account/withdraw/")
+    assert record(owner) == before
 
 
-def test_the_id_alone_neither_shows_the_username_nor_touches_an_earlier_answer(study):
-    owner, other = joined(study, platform_id=PID), Player(study)
-    first, second = owner.start(1).json()["cards"][:2]
-    owner.answer(first, "similar")
-    other.join(platform_id=PID)
-    assert other.start(1).json()["answered"] == []
-    assert other.answer(first, None).status_code == 409
-    assert other.answer(second, "skip").status_code == other.answer(second, None).status_code == 200
-    assert [card["answer"] for card in owner.start(1).json()["answered"]] == ["similar"]
-    seen = other.join().text + other.page("account/").text + other.page("practice/").text
-    assert owner.account["username"] not in seen
+def test_a_person_who_starts_afresh_is_paid_once_and_fills_one_place(study):
+    change(study, target_participants=2, completion="C0DE42")
+    lost = joined(study, platform_id=PID)
+    lost.play(1)
+    again = joined(study, platform_id=PID.upper())
+    again.play(2)
+    again.submit("survey/", **{"statement-0": "5"})
+    assert "C0DE42" in again.page("done/").text
+    [row] = payments(study)
+    assert (row.status, row.tasks) == ("completed", 1)
+    assert row.other_accounts == (lost.account["username"],)
+    report = study_report(study)
+    assert (report["participants"], report["conclusion"], report["survey"]) == (1, None, None)
+    assert report["repeats"] == {"participants": 1, "labels": 20}
+    admit(study, [Participant.objects.latest("id").id], despite_screening=True)
+    assert study_report(study)["participants"] == 2
 
 
-def test_withdrawal_keeps_the_count_of_tasks_to_pay_for(study):
+def test_an_account_whose_ticket_never_arrived_does_not_stand_in_the_way(study):
+    joined(study, platform_id=PID)
+    joined(study, platform_id=PID).play(1)
+    assert study_report(study)["labels"] == 20
+
+
+def test_a_session_that_an_id_alone_once_opened_is_signed_out(study):
+    player = joined(study, platform_id=PID)
+    session = player.client.session
+    session["participants"][str(study.id)]["unverified_since"] = "2026-01-01T00:00:00+00:00"
+    session.save()
+    assert player.start(1).status_code == 403
+
+
+def test_withdrawal_says_and_keeps_what_paying_needs(study):
     player = joined(study, platform_id=PID)
     player.play(1)
+    assert record(player)["platform_id"] == PID
     player.submit("account/withdraw/")
-    assert [(row.status, row.tasks) for row in payments(study)] == [("withdrew", 1)]
+    assert "we keep your username, the id from the site" in player.page().text
+    assert [(row.status, row.tasks, row.work_done) for row in payments(study)] == [
+        ("withdrew", 1, True)
+    ]
 
 
-def test_the_next_person_at_a_shared_computer_gets_their_own_account(study):
+def test_the_next_person_at_a_shared_computer_has_no_way_into_the_last_account(study):
     player = joined(study, platform_id=PID)
-    assert "Before you start" in player.page(data={"PROLIFIC_PID": "another"}).text
+    for harmless in (PID.upper(), "{{%PROLIFIC_PID%}}"):
+        player.page(data={"PROLIFIC_PID": harmless})
+        assert player.page("account/").status_code == 200
+    page = player.page(data={"PROLIFIC_PID": "another"}).text
+    assert 'class="brand" href="/s/pilot/?PROLIFIC_PID=another"' in page
+    assert player.page("account/").status_code == 302
     assert player.join(platform_id="another").status_code == 201
-
-
-def test_someone_who_withdrew_cannot_rejoin(study):
-    joined(study, platform_id=PID).submit("account/withdraw/")
-    assert Player(study).join(platform_id=PID).json()["code"] == "withdrawn"
 
 
 @pytest.mark.parametrize(

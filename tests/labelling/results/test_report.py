@@ -122,7 +122,7 @@ def test_excluded_participants_and_attention_cards_never_count(study):
 
     report = study_report(study)
     assert (report["labels"], report["participants"], report["withdrawn"]) == (1, 1, 1)
-    reasons = [{"reason": "Too fast", "participants": 1}]
+    reasons = [{"reason": "Excluded by the experimenter", "participants": 1}]
     assert report["excluded"] == {"participants": 1, "labels": 2, "reasons": reasons}
     ann, bob = participant_quality(load_labels(study))
     assert (ann["answers"], ann["attention_passed"], ann["attention_failed"]) == (1, 0, 1)
@@ -201,7 +201,7 @@ def test_the_survey_leaves_out_excluded_participants(study):
         "respondents": 2,
         "statements": [{"question": "Fun?", "counts": [0, 1, 0, 0, 1], "mean": 3.5}],
         "comments": 2,
-        "latest_comments": ["bob", "ann"],
+        "latest_comments": [],
     }
 
 

@@ -2,6 +2,8 @@ import { api, study } from "./api.js";
 
 const consent = document.getElementById("consent");
 const agree = consent?.querySelector("button");
+// Whether an attempt may have made the account, and its reply was lost.
+let retry = false;
 
 function showTicket({ username, password }) {
   const ticket = document.getElementById("credentials");
@@ -17,14 +19,24 @@ function showTicket({ username, password }) {
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
 
+async function showNewTerms() {
+  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  consent.dataset.version = page.getElementById("consent").dataset.version;
+  document.getElementById("terms").replaceWith(page.getElementById("terms"));
+}
+
 agree?.addEventListener("click", async () => {
   agree.disabled = true;
   try {
-    const body = { consent: true, platform_id: consent.dataset.platformId };
+    const { platformId, version } = consent.dataset;
+    const body = { consent: true, platform_id: platformId, consent_version: version, retry };
     const account = await api("POST", `studies/${study}/participants/`, body);
     if (account.password) showTicket(account);
     else location.replace(location.pathname);
   } catch (error) {
+    // A handed-out account keeps the password that it came with.
+    if (!error.status && !("invited" in consent.dataset)) retry = true;
+    if (error.code === "consent_changed") await showNewTerms().catch(() => location.reload());
     Object.assign(consent.querySelector(".error"), { textContent: error.message, hidden: false });
     agree.disabled = false;
   }

@@ -1,7 +1,7 @@
 import { api, study } from "../api.js";
 
 const TYPING_PAUSE_MS = 120;
-const SHUT_OUT = ["task_open", "signed_out", "unverified", "not_found", "withdrawn", "too_few_ratings"];
+const SHUT_OUT = ["task_open", "signed_out", "not_found", "withdrawn", "too_few_ratings"];
 const problem = document.getElementById("problem");
 
 /** Fires "change" after each rating or bookmark, with the new counts and what was changed. */
