@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def name_platforms(apps, schema_editor):
+def name_platforms(apps: Apps, schema_editor: object) -> None:
     """By the completion address if it tells, or else by the id parameter."""
     for study in apps.get_model("labelling", "Study").objects.exclude(id_parameter=""):
         completion = study.completion.lower()
