@@ -33,7 +33,8 @@ def test_the_scoreboard_follows_answers_without_a_reload(page, live_server, stud
     expect(page.locator(".pair movie-poster svg")).to_have_count(2)
     study.participants.filter(username="ann").update(exclusion_reason="Too fast")
     expect(alpha).to_contain_text("0 TP · 1 FP")
-    expect(page.get_by_text("Reasons: Too fast")).to_be_visible()
+    expect(page.get_by_text("Excluded: ")).to_be_visible()
+    assert "Too fast" not in page.content()
     assert page.evaluate("window.sameDocument")
 
     page.context.set_offline(True)
