@@ -3,7 +3,7 @@ from uuid import UUID
 
 from django.http import HttpRequest
 
-from models_catalog.models import Build, Catalogue, Movie
+from models_catalog.models import Build, Catalogue, Movie, MovieFacts, Source
 
 
 def catalogue(request: HttpRequest) -> dict[str, object]:
@@ -13,9 +13,15 @@ def catalogue(request: HttpRequest) -> dict[str, object]:
         _has_tmdb_facts(catalogue.revision)
         or Build.objects.usable().filter(from_tmdb=True).exists()
     )
-    return {"catalogue": catalogue, "shows_tmdb": shows_tmdb}
+    shows_omdb = catalogue and _has_omdb_facts(catalogue.revision)
+    return {"catalogue": catalogue, "shows_tmdb": shows_tmdb, "shows_omdb": shows_omdb}
 
 
 @lru_cache(maxsize=1)
 def _has_tmdb_facts(revision: UUID) -> bool:
     return Movie.objects.filter(from_tmdb=True).exists()
+
+
+@lru_cache(maxsize=1)
+def _has_omdb_facts(revision: UUID) -> bool:
+    return MovieFacts.objects.filter(source=Source.OMDB).exclude(values={}).exists()

@@ -19,6 +19,14 @@ def test_a_spent_quota_pauses_and_the_next_run_finishes(movies, omdb):
     assert enrich_omdb().tally.fetched == 15
 
 
+def test_pages_credit_omdb_once_it_has_said_something(movies, omdb, client):
+    omdb.fail("tt0000001", 200, {"Response": "False", "Error": "Movie not found!"})
+    assert enrich_omdb(limit=1).tally.unknown == 1
+    assert "CC BY-NC 4.0" not in client.get("/").text
+    enrich_omdb(limit=1)
+    assert "CC BY-NC 4.0" in client.get("/").text
+
+
 def test_odd_answers_affect_one_movie_each(movies, omdb):
     omdb.fail("tt0000001", 200, b'{"Response": "True", "Plot": "Raw\ttab"}')
     omdb.fail("tt0000002", 200, b'{"Response": "True", "Plot": "a "quote""}')
