@@ -14,9 +14,12 @@ from numpy.typing import NDArray
 
 from models_catalog.errors import InputError
 from models_catalog.progress import Progress, silent
+from models_catalog.similarity.registry import DEFAULT_ENCODER
 from models_catalog.storage import data_path
 
 EMBEDDING_CACHE = "embedding-cache.sqlite3"
+# A branch can move, and would change the lists with it.
+REVISIONS = {DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
 MOST_TOKENS = 256
 BATCH = 16
 
@@ -97,7 +100,7 @@ class Encoder:
                     return path
             raise InputError(f"The folder {folder} has no {name}.")
         try:
-            return Path(hf_hub_download(self.source, name))
+            return Path(hf_hub_download(self.source, name, revision=REVISIONS.get(self.source)))
         except (OSError, ValueError, EntryNotFoundError) as error:
             raise InputError(
                 f"{self.source} is no folder, and its {name} cannot be fetched from Hugging Face. "

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
@@ -11,6 +13,7 @@ from models_catalog.models import Build, Movie, Source
 from models_catalog.ratings import Ratings
 from models_catalog.similarity.builds import load_lists
 from models_catalog.similarity.dense import VectorModel
+from models_catalog.similarity.encoder import Encoder
 from models_catalog.similarity.interface import Corpus
 from models_catalog.similarity.lists import TOP
 from models_catalog.similarity.registry import DEFAULT_ENCODER
@@ -68,6 +71,18 @@ def test_the_cosines_are_those_that_the_models_makers_publish(encoder):
     texts = ["The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."]
     cosines = cosine_similarity(encoder.encode(texts))
     assert cosines[np.triu_indices(3, 1)] == pytest.approx([0.6660, 0.1046, 0.1411], abs=1e-3)
+
+
+def test_the_default_encoder_is_fetched_by_commit_and_not_by_branch(encoder, monkeypatch, tmp_path):
+    from huggingface_hub import constants
+
+    # A cache that holds the commit's files and knows no branch, with no way to ask for one.
+    cached = Path(constants.HF_HUB_CACHE, f"models--{DEFAULT_ENCODER.replace('/', '--')}")
+    (tmp_path / cached.name).mkdir()
+    (tmp_path / cached.name / "snapshots").symlink_to(cached / "snapshots")
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert Encoder(DEFAULT_ENCODER).digest == encoder.digest
 
 
 def test_only_new_texts_are_embedded(encoder):
