@@ -16,6 +16,16 @@ import redis
 from tests.installation import free_port, program, wait_until
 
 
+def make_certificate(folder):
+    """A self-signed certificate for localhost, and its key."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    identity = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+    files = ["-out", certificate, "-keyout", key]
+    openssl = [program("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
+    subprocess.run([*openssl, *identity, *files], check=True, capture_output=True)
+    return certificate, key
+
+
 class Postgres:
     def __init__(self):
         self.control = program("pg_ctl", *sorted(Path("/usr/lib/postgresql").glob("*/bin")))

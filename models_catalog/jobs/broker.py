@@ -1,6 +1,7 @@
 """Waking a worker. The one message says "look for jobs", so losing or repeating it is harmless."""
 
 import logging
+import ssl
 from queue import Empty
 from typing import Any
 
@@ -29,7 +30,13 @@ class FolderTransport(filesystem.Transport):
 def _broker() -> dict[str, Any]:
     if settings.REDIS_URL:
         options = {"socket_connect_timeout": 2, "socket_timeout": 2}
-        return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
+        # Left to itself, kombu accepts any certificate.
+        checked = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+        return {
+            "broker_url": settings.REDIS_URL,
+            "broker_transport_options": options,
+            "broker_use_ssl": settings.REDIS_URL.startswith("rediss:") and checked,
+        }
     folder = data_path("broker")
     folder.mkdir(exist_ok=True)
     places = dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], str(folder))
@@ -55,5 +62,5 @@ def send_wake_up(app: Celery) -> None:
     try:
         with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
             app.send_task(MESSAGE, connection=connection, retry=False, ignore_result=True)
-    except OperationalError:
-        logger.warning("The broker cannot be reached. Jobs wait until it is back.")
+    except OperationalError as error:
+        logger.warning("The broker cannot be reached. Jobs wait until it is back. %s", error)
