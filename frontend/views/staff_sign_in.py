@@ -3,9 +3,10 @@ from typing import Any
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.core.exceptions import ValidationError
+from django.http import HttpResponse
 from django.urls import path
 
-from labelling.access.throttle import throttled_sign_in
+from labelling.access.throttle import remember_browser, throttled_sign_in
 from labelling.errors import TooManyAttempts
 
 
@@ -19,11 +20,17 @@ class ThrottledSignInForm(AuthenticationForm):
             raise ValidationError(str(error)) from error
 
 
-sign_in = LoginView.as_view(
-    template_name="frontend/staff_sign_in.html", authentication_form=ThrottledSignInForm
-)
+class SignIn(LoginView):
+    template_name = "frontend/staff_sign_in.html"
+    authentication_form = ThrottledSignInForm
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        response = super().form_valid(form)
+        remember_browser(response, form.cleaned_data["username"])
+        return response
+
 
 urlpatterns = [
-    path("console/sign-in/", sign_in, name="staff-sign-in"),
+    path("console/sign-in/", SignIn.as_view(), name="staff-sign-in"),
     path("console/sign-out/", LogoutView.as_view(), name="staff-sign-out"),
 ]

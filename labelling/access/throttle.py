@@ -1,13 +1,18 @@
 """Rate limits on joining and signing in that keep no addresses."""
 
+import logging
+import re
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
 from labelling.errors import TooManyAttempts
@@ -18,6 +23,10 @@ WINDOW_SECONDS = 600
 JOINS = 1000
 SIGN_INS = 1000
 WRONG_PASSWORDS = 10
+KNOWN_BROWSER = f"{settings.SESSION_COOKIE_NAME}-known"
+KNOWN_SECONDS = 365 * 24 * 3600
+
+logger = logging.getLogger(__name__)
 
 
 def throttle_join(request: HttpRequest) -> None:
@@ -27,19 +36,55 @@ def throttle_join(request: HttpRequest) -> None:
 @contextmanager
 def throttled_sign_in(request: HttpRequest, username: str) -> Iterator[None]:
     """Around a check of the password, which raises if it is wrong."""
-    _count("sign-in", _address(request), SIGN_INS)
-    # With the address in the key, nobody can lock someone else out from afar.
-    who = f"{_address(request)} {username.strip().lower()}"
+    # A browser that has signed in before is counted alone, whoever shares its address.
+    visitor = request.get_signed_cookie(KNOWN_BROWSER, "", username, KNOWN_SECONDS)
+    visitor = visitor or _address(request)
+    _count("sign-in", visitor, SIGN_INS)
+    # With the visitor in the key, nobody can lock someone else out from afar.
+    who = f"{visitor} {username.strip().lower()}"
     # Counted first and taken back, so that guesses sent all at once cannot outrun the limit.
     guesses = _count("username", who, WRONG_PASSWORDS)
     yield
     guesses.update(count=F("count") - 1)
 
 
+def remember_browser(response: HttpResponse, username: str) -> None:
+    response.set_signed_cookie(
+        KNOWN_BROWSER,
+        secrets.token_hex(16),
+        salt=username,
+        max_age=KNOWN_SECONDS,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Strict",
+    )
+
+
 def _address(request: HttpRequest) -> str:
-    forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_PROXY else ""
-    # Only the last entry is the proxy's own word.
-    return forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", "")
+    if settings.BEHIND_PROXY:
+        # Only the last entry is the proxy's own word.
+        entry = request.headers.get("X-Forwarded-For", "").rpartition(",")[2]
+        if forwarded := _network(entry.strip()):
+            return forwarded
+        _warn_of_shared_limits()
+    return _network(request.META.get("REMOTE_ADDR", ""))
+
+
+def _network(address: str) -> str:
+    """Without what a visitor can vary at will: the port, and the lower half of an IPv6 address."""
+    with_port = re.fullmatch(r"\[(.*)\](?::\d+)?|([\d.]+):\d+", address)
+    try:
+        ip = ip_address(with_port[1] or with_port[2] if with_port else address)
+    except ValueError:
+        return ""
+    if isinstance(ip, IPv6Address):
+        return str(ip.ipv4_mapped or IPv6Network((int(ip), 64), strict=False))
+    return str(ip)
+
+
+@cache
+def _warn_of_shared_limits() -> None:
+    logger.warning("The proxy sends no address in X-Forwarded-For, so visitors share rate limits.")
 
 
 def _count(action: str, who: str, limit: int) -> QuerySet[Attempts]:
