@@ -4,13 +4,14 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
-from celery import Celery, bootsteps
+import django
+from celery import Celery, bootsteps, shared_task
 from celery.exceptions import SecurityWarning
 from celery.worker.state import reserved_requests
+from django.apps import apps
 from django.db import connections
 
 from models_catalog.jobs.broker import MESSAGE, make_app, send_wake_up
-from models_catalog.jobs.running import run_waiting_jobs
 from models_catalog.storage import data_path
 
 CONCURRENCY = 2
@@ -21,18 +22,26 @@ def make_worker() -> Celery:
     app = make_app()
     app.conf.update(
         broker_connection_max_retries=None,
+        # Where processes are spawned, as on macOS, each starts empty and must import the task.
+        imports=[__name__],
+        worker_proc_alive_timeout=60,
         worker_concurrency=CONCURRENCY,
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         # In KiB. A process that a build has grown is replaced, which gives the memory back.
         worker_max_memory_per_child=300_000,
     )
-    app.task(look_for_jobs, name=MESSAGE, shared=False)
     app.steps["consumer"].add(Rounds)
     return app
 
 
+@shared_task(name=MESSAGE)
 def look_for_jobs() -> None:
+    if not apps.ready:
+        django.setup()
+    # It imports models, which a spawned process cannot do any earlier.
+    from models_catalog.jobs.running import run_waiting_jobs
+
     try:
         run_waiting_jobs()
     finally:
