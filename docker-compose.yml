@@ -9,6 +9,9 @@ x-app: &app
     SIMLAB_PUBLIC_URL: ${SIMLAB_PUBLIC_URL:-}
     TMDB_TOKEN: ${TMDB_TOKEN:-}
     OMDB_KEY: ${OMDB_KEY:-}
+    TMDB_BASE_URL: ${TMDB_BASE_URL:-}
+    OMDB_BASE_URL: ${OMDB_BASE_URL:-}
+    MOVIELENS_BASE_URL: ${MOVIELENS_BASE_URL:-}
   volumes:
     - data:/data
 

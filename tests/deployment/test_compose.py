@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import pytest
 
 from tests.deployment.crowd import Client
 from tests.installation import ROOT, wait_until
+
+MANUAL = (ROOT / "docs/operations.md").read_text()
 
 
 def compose_config(**variables):
@@ -36,6 +39,15 @@ def test_there_is_no_default_secret_and_nothing_runs_as_root_or_unchecked():
     ports = [port for service in services.values() for port in service.get("ports", [])]
     assert [port["host_ip"] for port in ports] == ["127.0.0.1"]
     assert "\nUSER lab\n" in (ROOT / "Dockerfile").read_text()
+
+
+def test_every_documented_setting_reaches_the_containers():
+    rows = re.findall(r"^\| (`[A-Z].*?) \|", MANUAL, re.MULTILINE)
+    names = set(re.findall(r"\w+", " ".join(rows)))
+    passed = dict.fromkeys(names - {"SIMLAB_DATA_DIR", "DATABASE_URL", "REDIS_URL"}, "given")
+    assert "OMDB_BASE_URL" in passed
+    services = json.loads(compose_config(POSTGRES_PASSWORD="x", **passed).stdout)["services"]
+    assert passed.items() <= services["worker"]["environment"].items()
 
 
 def test_its_commands_serve_a_study_and_run_its_jobs(install, demo_backup, postgres, redis_server):
@@ -63,7 +75,9 @@ def test_its_commands_serve_a_study_and_run_its_jobs(install, demo_backup, postg
     assert not healthy(web) and not healthy(worker)
     # The one change: a test has no business listening beyond this machine.
     start(web, "--host", "127.0.0.1")
-    site.run("restore", demo_backup[0])
+    shutil.copy(demo_backup[0], site.folder / "lab.zip")
+    recipe = re.search(r"^docker compose exec -T web (.* restore .*)", MANUAL, re.MULTILINE)[1]
+    subprocess.run(recipe, shell=True, cwd=site.folder, env=site.environment, check=True)
     site.kill()
     start(web, "--host", "127.0.0.1")
     start(worker)
