@@ -9,15 +9,23 @@ from django.template.loader import render_to_string
 from django.views.defaults import page_not_found
 
 from models_catalog.models import Catalogue
+from similarity_lab.middleware import Handler
 
 DISK_FULL = "The server's disk is full, so nothing was saved. Please try again later."
 NO_DATABASE = "The database is not available just now. Please try again in a moment."
 UNEXPECTED = "Something went wrong on our side. Please try again in a moment."
 
 
-def healthz(request: HttpRequest) -> JsonResponse:
-    Catalogue.objects.exists()
-    return JsonResponse({"status": "ok"})
+def healthz(get_response: Handler) -> Handler:
+    """Answer before the host and the scheme are checked, as probes come by IP address."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path != "/healthz":
+            return get_response(request)
+        Catalogue.objects.exists()
+        return JsonResponse({"status": "ok"})
+
+    return middleware
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

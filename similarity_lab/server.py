@@ -47,12 +47,12 @@ def run_server(host: str, port: int, workers: int) -> None:
 
     connections.close_all()
     server = Granian(
-        "similarity_lab.wsgi:application",
+        "similarity_lab.asgi:application",
         address=host if ":" in host else socket.gethostbyname(host),
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         workers=workers,
-        blocking_threads=THREADS_PER_WORKER,
+        websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,

@@ -1,69 +1,62 @@
 """Settings, read from the environment. docs/operations.md lists the variables."""
 
 import os
-from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
-from django.core.exceptions import ImproperlyConfigured
-from platformdirs import user_data_dir
+from django.http.request import split_domain_port
+from django.utils.crypto import salted_hmac
 
+from similarity_lab import environment
 from similarity_lab.secret import load_secret
 
-DATA_DIR = Path(os.getenv("SIMLAB_DATA_DIR") or user_data_dir("similarity-lab"))
-DATA_DIR = DATA_DIR.expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATA_DIR = environment.data_folder()
 SECRET_KEY = load_secret(DATA_DIR / "secret-key")
 DEBUG = False
 
 TMDB_TOKEN = os.getenv("TMDB_TOKEN", "")
-TMDB_BASE_URL = os.getenv("TMDB_BASE_URL") or "https://api.themoviedb.org/3"
+TMDB_BASE_URL = environment.service_url("TMDB_BASE_URL", "https://api.themoviedb.org/3")
 OMDB_KEY = os.getenv("OMDB_KEY", "")
-OMDB_BASE_URL = os.getenv("OMDB_BASE_URL") or "https://www.omdbapi.com/"
-MOVIELENS_BASE_URL = (
-    os.getenv("MOVIELENS_BASE_URL") or "https://files.grouplens.org/datasets/movielens"
+OMDB_BASE_URL = environment.service_url("OMDB_BASE_URL", "https://www.omdbapi.com/")
+MOVIELENS_BASE_URL = environment.service_url(
+    "MOVIELENS_BASE_URL", "https://files.grouplens.org/datasets/movielens"
 )
-REDIS_URL = os.getenv("REDIS_URL", "")
+REDIS_URL = environment.redis_url()
 
-PUBLIC_URL = os.getenv("SIMLAB_PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = environment.public_url()
 # The server speaks plain HTTP, so an HTTPS address means that a proxy stands before it.
 BEHIND_PROXY = PUBLIC_URL.startswith("https://")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
-    _public = urlsplit(PUBLIC_URL)
-    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-        raise ImproperlyConfigured(
-            f"SIMLAB_PUBLIC_URL must look like https://study.example.org, not {PUBLIC_URL!r}."
-        )
-    ALLOWED_HOSTS.append(_public.hostname)
+    _host = urlsplit(PUBLIC_URL).netloc
+    ALLOWED_HOSTS.append(split_domain_port(_host)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if BEHIND_PROXY:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_SSL_HOST = _public.netloc
+    SECURE_SSL_HOST = _host
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    # Under the year that browsers' preload lists ask for, so the choice stays reversible.
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These ask for HSTS on subdomains, and preloading, which needs that. They are not ours to bind.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Named after the key, so that a restored backup knows its cookies. See cookies.py.
+_installation = salted_hmac("cookies", "", SECRET_KEY, algorithm="sha256").hexdigest()[:8]
+SESSION_COOKIE_NAME = f"simlab-{_installation}-session"
+CSRF_COOKIE_NAME = f"simlab-{_installation}-csrf"
 # Participants cannot reset a password, so they stay signed in for long.
 SESSION_COOKIE_AGE = 180 * 24 * 3600
 
-DATABASES: dict[str, Any] = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "db.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # A deferred transaction that reads and then writes fails at once when contended.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            # Answers cannot be recomputed, so each commit must survive a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
+_embedded = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "db.sqlite3",
+    "CONN_MAX_AGE": None,
+    "OPTIONS": {
+        # A deferred transaction that reads and then writes fails at once when contended.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        # Answers cannot be recomputed, so each commit must survive a power cut.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    },
 }
-if os.getenv("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.config(conn_max_age=None, conn_health_checks=True)
+DATABASES = {"default": environment.database(_embedded)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -82,10 +75,12 @@ INSTALLED_APPS = [
     "drf_spectacular",
 ]
 MIDDLEWARE = [
+    "similarity_lab.health.healthz",
     "similarity_lab.middleware.assume_https",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "similarity_lab.middleware.content_security_policy",
+    "similarity_lab.cookies.plain_names",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

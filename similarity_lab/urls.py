@@ -2,11 +2,9 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from labelling import admin
-from similarity_lab.health import healthz
 
 urlpatterns = [
     path("api/", include("labelling.api.urls")),
-    path("healthz", healthz),
     # Django's own sign-in page has no rate limit.
     path("admin/login/", RedirectView.as_view(pattern_name="staff-sign-in", query_string=True)),
     path("admin/", admin.site.urls),

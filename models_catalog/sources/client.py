@@ -49,8 +49,6 @@ def require_key(variable: str, value: str, where: str) -> str:
 
 class Client:
     def __init__(self, service: str, base_url: str, per_second: float) -> None:
-        if not base_url.lower().startswith(("http://", "https://")):
-            raise InputError(f"{service.upper()}_BASE_URL must begin with https:// or http://.")
         self.service, self._base_url = service, base_url.rstrip("/")
         self.session = requests.Session()
         for scheme in ("http://", "https://"):

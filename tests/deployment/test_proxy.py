@@ -1,7 +1,6 @@
 """The manual's nginx configuration, in a real nginx, with only SIMLAB_PUBLIC_URL set."""
 
 import re
-import subprocess
 from contextlib import suppress
 from random import Random
 
@@ -10,15 +9,12 @@ import requests
 
 from tests.deployment.crowd import Client
 from tests.installation import ROOT, free_port, program, wait_until
+from tests.servers import make_certificate
 
 
 @pytest.fixture(params=["as documented", "without forwarding headers"])
 def proxied(request, install_demo, tmp_path):
-    port, certificate, key = free_port(), tmp_path / "certificate.pem", tmp_path / "key.pem"
-    identity = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
-    files = ["-out", certificate, "-keyout", key]
-    openssl = [program("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
-    subprocess.run([*openssl, *identity, *files], check=True, capture_output=True)
+    port, (certificate, key) = free_port(), make_certificate(tmp_path)
     site = install_demo(SIMLAB_PUBLIC_URL=f"https://localhost:{port}")
 
     server = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.S)[1]
@@ -57,13 +53,13 @@ def test_one_setting_makes_play_cookies_and_csrf_right_behind_https(proxied):
     client = Client(url, verify=certificate)
     client.play(1, Random(0))
     assert site.answers() == client.answers
-    assert {cookie.name: cookie.secure for cookie in client.session.cookies} == {
-        "csrftoken": True,
-        "sessionid": True,
-    }
+    jar = client.session.cookies
+    assert {re.sub("-.*-", "-", cookie.name): cookie.secure for cookie in jar} == dict.fromkeys(
+        ["csrftoken", "sessionid", "simlab-csrf", "simlab-session"], True
+    )
     headers = client.session.get(f"{url}/s/demo/").headers
     assert "default-src 'self'" in headers["Content-Security-Policy"]
-    assert "max-age" in headers["Strict-Transport-Security"]
+    assert headers["Strict-Transport-Security"] == "max-age=2592000"
     elsewhere = {
         "X-CSRFToken": client.session.cookies["csrftoken"],
         "Origin": "https://example.org",
@@ -72,4 +68,4 @@ def test_one_setting_makes_play_cookies_and_csrf_right_behind_https(proxied):
         f"{url}/api/studies/demo/tasks/", json={"movie": 2}, headers=elsewhere
     )
     assert forged.status_code == 403
-    assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level", "WARNING")
+    assert "no issues (2 silenced)" in site.run("check", "--deploy", "--fail-level", "WARNING")

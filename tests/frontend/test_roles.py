@@ -27,7 +27,7 @@ def routes(prefix, endings, roles):
 
 
 ACCESS = {
-    **routes("", ". healthz api/schema/ api/docs/ console/sign-in/ console/sign-out/", EVERYONE),
+    **routes("", ". api/schema/ api/docs/ console/sign-in/ console/sign-out/", EVERYONE),
     **routes(PLAY, ". sign-in/ sign-out/", EVERYONE),
     **routes(PLAY, "practice/ play/<int:movie_id>/ leaderboard/ survey/ done/", PARTICIPANT),
     **routes(PLAY, "account/ account/data/ account/withdraw/", PARTICIPANT),

@@ -156,7 +156,8 @@ def test_the_right_password_works_however_often_it_is_used(study, client, experi
 def test_a_class_behind_one_address_joins_but_a_flood_is_stopped(study, one_window):
     player = Player(study)
     for _ in range(300):
-        player.client.cookies.pop("sessionid", None)
+        player.client.logout()
+        player.page()
         assert player.join().status_code == 201
     Attempts.objects.update(count=throttle.JOINS)
     refusal = Player(study).join()
