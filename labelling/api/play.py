@@ -98,7 +98,7 @@ class CardAnswer(ParticipantView):
         if id > MAX_ROW_ID:
             raise _missing(Card, id)
         try:
-            record_answer(owners, id, given["answer"], given.get("revision"))
+            record_answer(owners, id, given["answer"], given.get("revision"), given.get("seen"))
         except Card.DoesNotExist:
             raise _missing(Card, id) from None
         if not given["answer"] or (following := next_card(id)) is None:
@@ -106,6 +106,18 @@ class CardAnswer(ParticipantView):
         card, full_details = following
         context = {"full_details": full_details}
         return Response({"next": serializers.CardSerializer(card, context=context).data})
+
+
+class Progress(ParticipantView):
+    @extend_schema(responses=serializers.ProgressSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """A task's answers as they stand, which another browser may have changed."""
+        task = Task.objects.filter(participant_id__in=self.participant_ids(), id=id).first()
+        if task is None:
+            raise _missing(Task, id)
+        cards = answered_cards().filter(task=task).order_by("position")
+        state = {"finished": task.locked_at is not None, "cards": cards}
+        return Response(serializers.ProgressSerializer(state).data)
 
 
 class Finish(ParticipantView):
@@ -128,6 +140,7 @@ def _missing(model: type[Card | Task], id: int) -> NotFound:
 
 urlpatterns = [
     path("cards/<int:id>/", CardAnswer.as_view()),
+    path("tasks/<int:id>/", Progress.as_view()),
     path("tasks/<int:id>/finish/", Finish.as_view()),
     path("studies/<slug:slug>/participants/", Participants.as_view()),
     path("studies/<slug:slug>/movies/", Movies.as_view()),

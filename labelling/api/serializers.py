@@ -13,6 +13,7 @@ SHORT_PLOT = 170
 MAX_ID = 2**31 - 1
 # The largest whole number that JavaScript holds exactly.
 MAX_REVISION = 2**53 - 1
+MAX_SEEN = 1000
 
 
 class JoinSerializer(serializers.Serializer):
@@ -67,7 +68,8 @@ class MovieSerializer(serializers.Serializer):
     title = serializers.CharField()
     year = serializers.IntegerField(allow_null=True)
     poster_url = serializers.CharField()
-    plot = serializers.SerializerMethodField()
+    plot = serializers.SerializerMethodField(help_text="Shortened unless the study shows details.")
+    whole_plot = serializers.CharField(source="plot")
     details = serializers.SerializerMethodField(help_text="Empty unless the study shows details.")
 
     def get_plot(self, movie: Movie) -> str:
@@ -87,16 +89,19 @@ class MovieSerializer(serializers.Serializer):
         return [line for line in lines if line]
 
 
-class CardSerializer(serializers.Serializer):
+class CardStateSerializer(serializers.Serializer):
     id = serializers.IntegerField()
-    movie = MovieSerializer(source="candidate")
     answer = serializers.SerializerMethodField()
     revision = serializers.IntegerField()
-    instruction = serializers.SerializerMethodField(help_text="Set on attention cards only.")
 
     @extend_schema_field(serializers.ChoiceField(Answer.choices, allow_null=True))
     def get_answer(self, card: Any) -> str | None:
         return card.answer or None
+
+
+class CardSerializer(CardStateSerializer):
+    movie = MovieSerializer(source="candidate")
+    instruction = serializers.SerializerMethodField(help_text="Set on attention cards only.")
 
     def get_instruction(self, card: Card) -> str | None:
         if not card.instructed_answer:
@@ -122,9 +127,21 @@ class TaskSerializer(serializers.Serializer):
 class AnswerSerializer(serializers.Serializer):
     answer = serializers.ChoiceField(Answer.choices, allow_null=True)
     revision = serializers.IntegerField(required=False, min_value=0, max_value=MAX_REVISION)
+    seen = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=MAX_REVISION),
+        required=False,
+        allow_empty=False,
+        max_length=MAX_SEEN,
+        help_text="The card's revisions that the sender knows. An answer at any other is kept.",
+    )
 
     def validate_answer(self, answer: Any) -> str:
         return answer or ""
+
+
+class ProgressSerializer(serializers.Serializer):
+    finished = serializers.BooleanField()
+    cards = CardStateSerializer(many=True)
 
 
 class NextSerializer(serializers.Serializer):

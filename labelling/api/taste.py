@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from labelling.api.participant import ParticipantView
-from labelling.api.serializers import MAX_ID
+from labelling.api.serializers import MAX_ID, MAX_REVISION
 from labelling.api.validation import validated
 from labelling.for_you.access import require_between_tasks
 from labelling.for_you.marks import rate_movie, save_movie
@@ -24,6 +24,12 @@ from models_catalog.search import MAX_SEARCH_LENGTH, search_movies
 class OwnShelfQuerySerializer(serializers.Serializer):
     shelf = serializers.ChoiceField(list(SHELVES), default="known")
     offset = serializers.IntegerField(default=0, min_value=0, max_value=MAX_ID)
+    id = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=MAX_ID),
+        required=False,
+        max_length=PAGE_SIZE,
+        help_text="These movies, in place of a shelf.",
+    )
     q = serializers.CharField(
         required=False, max_length=MAX_SEARCH_LENGTH, help_text="Title words to search for."
     )
@@ -36,11 +42,18 @@ class PicksQuerySerializer(serializers.Serializer):
     )
 
 
-class StarsSerializer(serializers.Serializer):
+class MarkSerializer(serializers.Serializer):
+    revision = serializers.IntegerField(required=False, min_value=0, max_value=MAX_REVISION)
+    participant = serializers.IntegerField(
+        required=False, help_text="Who made the change. It is refused if another is signed in."
+    )
+
+
+class StarsSerializer(MarkSerializer):
     stars = serializers.IntegerField(min_value=1, max_value=MAX_STARS, allow_null=True)
 
 
-class SavedSerializer(serializers.Serializer):
+class SavedSerializer(MarkSerializer):
     saved = serializers.BooleanField()
 
 
@@ -58,12 +71,17 @@ class OwnMovieSerializer(serializers.Serializer):
     directors = serializers.ListField(child=serializers.CharField())
     stars = serializers.IntegerField(allow_null=True)
     saved = serializers.BooleanField()
+    revision = serializers.IntegerField(help_text="A change needs a larger one, or none.")
     reason = serializers.CharField(allow_null=True, help_text="Set on recommendations only.")
 
 
 class OwnShelfSerializer(serializers.Serializer):
     results = OwnMovieSerializer(many=True)
     more = serializers.BooleanField(help_text="Whether a larger offset has more movies.")
+    rest = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="The ids that follow. Unlike an offset, they hold while the shelf changes.",
+    )
 
 
 class PicksSerializer(serializers.Serializer):
@@ -78,6 +96,12 @@ class ForYouView(ParticipantView):
         participant = super().participant()
         require_between_tasks(participant)
         return participant
+
+    def change(self, serializer: type[MarkSerializer]) -> tuple[Participant, dict[str, Any]]:
+        participant, change = self.participant(), validated(serializer, self.request.data)
+        if change.pop("participant", participant.id) != participant.id:
+            raise NotFound("Someone else is signed in now.", "not_yours")
+        return participant, change
 
 
 class Tally(ForYouView):
@@ -95,11 +119,15 @@ class OwnShelf(ForYouView):
         query = validated(OwnShelfQuerySerializer, request.query_params)
         if "q" in request.query_params:
             ids = search_movies(query.get("q", ""))
+        elif query.get("id"):
+            ids = query["id"]
         else:
             ids = list(SHELVES[query["shelf"]](participant))[query["offset"] :]
-        movies = Movie.objects.in_bulk(ids[:PAGE_SIZE])
-        results = _marked(participant, {movies[id]: None for id in ids[:PAGE_SIZE]})
-        return Response(OwnShelfSerializer({"results": results, "more": len(ids) > PAGE_SIZE}).data)
+        page, rest = ids[:PAGE_SIZE], ids[PAGE_SIZE:]
+        movies = Movie.objects.in_bulk(page)
+        results = _marked(participant, {movies[id]: None for id in page if id in movies})
+        shelf = {"results": results, "more": bool(rest), "rest": rest}
+        return Response(OwnShelfSerializer(shelf).data)
 
 
 class Picks(ForYouView):
@@ -117,8 +145,8 @@ class Rating(ForYouView):
     @extend_schema(request=StarsSerializer, responses=TallySerializer)
     def put(self, request: Request, slug: str, movie_id: int) -> Response:
         """Rate a movie, or take the rating back with null."""
-        participant = self.participant()
-        rate_movie(participant, movie_id, **validated(StarsSerializer, request.data))
+        participant, change = self.change(StarsSerializer)
+        rate_movie(participant, movie_id, **change)
         return Response(TallySerializer(participant).data)
 
 
@@ -126,15 +154,22 @@ class Saving(ForYouView):
     @extend_schema(request=SavedSerializer, responses=TallySerializer)
     def put(self, request: Request, slug: str, movie_id: int) -> Response:
         """Put a movie on the watchlist, or take it off."""
-        participant = self.participant()
-        save_movie(participant, movie_id, **validated(SavedSerializer, request.data))
+        participant, change = self.change(SavedSerializer)
+        save_movie(participant, movie_id, **change)
         return Response(TallySerializer(participant).data)
 
 
 def _marked(participant: Participant, reasons: dict[Movie, str | None]) -> list[dict[str, Any]]:
     stars, saved = stars_of(participant), set(SHELVES["watchlist"](participant))
+    newest = dict(participant.mark_revisions.order_by("revision").values_list("movie", "revision"))
     return [
-        {**vars(movie), "stars": stars.get(movie.id), "saved": movie.id in saved, "reason": reason}
+        {
+            **vars(movie),
+            "stars": stars.get(movie.id),
+            "saved": movie.id in saved,
+            "reason": reason,
+            "revision": newest.get(movie.id, 0),
+        }
         for movie, reason in reasons.items()
     ]
 

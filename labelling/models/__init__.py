@@ -8,7 +8,7 @@ from labelling.models.participants import Origin, Participant
 from labelling.models.platforms import Platform
 from labelling.models.studies import Status, Strata, Study, StudyModel
 from labelling.models.tasks import Answer, Card, Deck, Task, Via
-from labelling.models.taste import MovieRating, WatchlistEntry
+from labelling.models.taste import MarkRevision, MovieRating, WatchlistEntry
 
 __all__ = [
     "Amendment",
@@ -22,6 +22,7 @@ __all__ = [
     "Conclusion",
     "Deck",
     "Label",
+    "MarkRevision",
     "MovieRating",
     "Origin",
     "Participant",

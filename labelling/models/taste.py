@@ -43,3 +43,24 @@ class WatchlistEntry(models.Model):
 
     def __str__(self) -> str:
         return f"movie {self.movie_id} on a watchlist"
+
+
+class MarkRevision(models.Model):
+    """The newest change to a rating or a bookmark. It outlasts one that was taken back."""
+
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="mark_revisions", db_index=False
+    )
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="+", db_index=False)
+    mark = models.CharField(max_length=5)
+    revision = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["participant", "movie", "mark"], name="one_revision_per_mark"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"revision {self.revision} of movie {self.movie_id}'s {self.mark}"

@@ -35,7 +35,7 @@ RECORD = """
     ON CONFLICT (task_id, candidate_id, COALESCE(batch_id, 0)) DO UPDATE
     SET answer = excluded.answer, changed_at = excluded.changed_at, late = excluded.late,
         revision = COALESCE(%(revision)s, label.revision)
-    WHERE COALESCE(label.revision < %(revision)s, label.answer <> excluded.answer)
+    WHERE COALESCE(label.revision < %(revision)s, label.answer <> excluded.answer) {if_seen}
 """
 NEXT = f"""
     SELECT card.*, task.full_details, '' AS answer, COALESCE(label.revision, 0) AS revision
@@ -60,14 +60,21 @@ def answered_cards() -> QuerySet[Any]:
 
 
 def record_answer(
-    participant_ids: Sequence[int], card_id: int, answer: str, revision: int | None = None
+    participant_ids: Sequence[int],
+    card_id: int,
+    answer: str,
+    revision: int | None = None,
+    seen: Sequence[int] | None = None,
 ) -> None:
     """Set one of these participants' cards to `answer`, or to "" to undo it.
 
-    A repeat, or a request older than the card's revision, succeeds and changes nothing.
+    A repeat, or a request older than the card's revision, succeeds and changes nothing. Given the
+    revisions that the sender has `seen`, it does not replace an answer that they know nothing of.
     """
+    known = ", ".join(f"{number:d}" for number in seen or [])
     statement = RECORD.format(
         owners=", ".join(f"{id:d}" for id in participant_ids),
+        if_seen=f"AND (label.answer = '' OR label.revision IN ({known}))" if seen else "",
         # Puts a finish or a conclusion at the same moment clearly before or after this answer.
         lock="FOR SHARE OF study, task" if connection.features.has_select_for_update else "",
     )
@@ -88,6 +95,8 @@ def record_answer(
         )
         .get(id=card_id, task__participant_id__in=participant_ids)
     )
+    if seen and stored not in ("", answer) and newest not in seen:
+        raise Conflict("You had already answered in another browser.", "answered_elsewhere")
     outdated = revision is not None and changed_at is not None and revision <= newest
     if stored == answer or outdated:
         return
@@ -95,7 +104,7 @@ def record_answer(
         cause = "This study has ended" if status == Status.CLOSED else "This task is finished"
         raise Conflict(f"{cause}, so its answers can no longer change.", "locked")
     # The card or its study changed between the two statements.
-    record_answer(participant_ids, card_id, answer, revision)
+    record_answer(participant_ids, card_id, answer, revision, seen)
 
 
 def next_card(card_id: int) -> tuple[Card, bool] | None:

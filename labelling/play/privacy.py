@@ -89,3 +89,4 @@ def _erase(participant: Participant) -> None:
     )
     for given in (participant.tasks, participant.ratings, participant.watchlist):
         given.all().delete()
+    participant.mark_revisions.all().delete()

@@ -36,7 +36,7 @@ ACCESS = {
     **routes(API, "movies/ tasks/", PARTICIPANT),
     **routes(API + "for-you/", ". movies/ picks/", PARTICIPANT),
     **routes(API + "for-you/", "ratings/<int:movie_id>/ watchlist/<int:movie_id>/", PARTICIPANT),
-    **routes("api/", "cards/<int:id>/ tasks/<int:id>/finish/", PARTICIPANT),
+    **routes("api/", "cards/<int:id>/ tasks/<int:id>/ tasks/<int:id>/finish/", PARTICIPANT),
     **routes("api/", "models/ studies/", STAFF),
     **routes(API, ". status/ quality/ participants/<int:id>/exclusion/ exclusions/", OWNER),
     **routes(API, "scoreboard/ export/ export/<path:name> private.csv", OWNER),

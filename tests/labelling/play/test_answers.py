@@ -136,3 +136,25 @@ def test_the_hot_endpoints_keep_their_query_counts(player, task, django_assert_n
         player.start(1)
     with django_assert_num_queries(20):
         player.start(2)
+
+
+def test_an_answer_is_replaced_only_by_someone_who_has_seen_it(player, task):
+    card = task["cards"][0]
+    assert player.answer(card, "similar", revision=10, seen=[0]).status_code == 200
+    for answer, revision in [("skip", 20), (None, 20), ("skip", 5)]:
+        refusal = player.answer(card, answer, revision=revision, seen=[0, 4])
+        assert (refusal.status_code, refusal.json()["code"]) == (409, "answered_elsewhere")
+    assert player.answer(card, "similar", revision=20, seen=[0]).status_code == 200
+    assert stored(card) == "similar"
+    assert player.answer(card, None, revision=30, seen=[0, 10]).status_code == 200
+    assert player.answer(card, "skip", revision=40, seen=[0]).status_code == 200
+    assert stored(card) == "skip"
+
+
+def test_progress_shows_a_tasks_answers_to_its_owner_only(study, player, task):
+    card, path = task["cards"][0], f"tasks/{task['id']}/"
+    player.answer(card, "skip", revision=7)
+    progress = player.call("get", path).json()
+    assert (progress["finished"], len(progress["cards"])) == (False, 20)
+    assert progress["cards"][0] == {"id": card["id"], "answer": "skip", "revision": 7}
+    assert joined(study).call("get", path).status_code == 404
