@@ -1,6 +1,8 @@
 """Steps that a participant takes in the browser."""
 
-from playwright.sync_api import expect
+from contextlib import suppress
+
+from playwright.sync_api import Error, expect
 
 BUTTONS = {"similar": "Similar", "not_similar": "Not similar", "skip": "Skip"}
 
@@ -47,7 +49,9 @@ def finish(page):
 
 def wait_until_sent(page):
     for _ in range(200):
-        if page.evaluate("localStorage.length") == 0:
-            return
+        # A page reloads once it has delivered a finish.
+        with suppress(Error):
+            if page.evaluate("localStorage.length") == 0:
+                return
         page.wait_for_timeout(100)
     raise AssertionError("answers are still waiting in the browser")

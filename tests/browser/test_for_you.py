@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from labelling.for_you.marks import save_movie
+from labelling.for_you import marks
+from labelling.for_you.marks import rate_movie, save_movie
 from labelling.models import MovieRating, Participant
 from models_catalog.taste.store import prepare_taste
 from tests.browser import game
@@ -65,7 +66,7 @@ def test_from_a_task_to_a_downloaded_watchlist(new_page, link, device):
     assert "Movie 21" in download.value.path().read_text(encoding="utf-8")
 
 
-def test_rating_by_keyboard_keeps_the_last_key_and_a_failed_one_is_taken_back(page, link):
+def test_rating_by_keyboard_keeps_the_last_key_and_an_unsent_one_waits(page, link):
     play_and_open(page, link)
     card = page.locator("[data-shelf=played] [data-film='11']")
     card.get_by_label("1 star").focus()
@@ -77,10 +78,11 @@ def test_rating_by_keyboard_keeps_the_last_key_and_a_failed_one_is_taken_back(pa
 
     page.context.set_offline(True)
     card.get_by_label("1 star").click()
-    expect(page.get_by_role("alert")).to_contain_text("cannot reach the server")
-    expect(card.get_by_label("4 stars")).to_be_checked()
-
+    expect(page.get_by_text("1 unsent change is safe")).to_be_visible()
     page.context.set_offline(False)
+    game.wait_until_sent(page)
+    assert stored_stars() == {11: 1}
+
     card.get_by_label("Remove your rating").press("Enter")
     expect(page.locator("[data-count=rated]")).to_have_text("0")
     assert stored_stars() == {}
@@ -108,3 +110,63 @@ def test_showing_more_of_the_watchlist_skips_nothing_after_a_removal(page, link)
     page.get_by_label("Watchlist: Movie 13").click()
     page.get_by_role("button", name="Show more").click()
     expect(page.locator(".film h3")).to_have_text([f"Movie {id}" for id in range(14, 0, -1)])
+
+
+def test_showing_more_of_the_ratings_skips_and_repeats_nothing_after_changes(page, link):
+    play_and_open(page, link)
+    for id in range(1, 28):
+        rate_movie(Participant.objects.get(), id, 3)
+    page.reload()
+    shelf = page.locator("[data-shelf=rated]")
+    shelf.get_by_label("Remove your rating of Movie 27").click()
+    shelf.get_by_role("button", name="Show more").click()
+    expect(shelf.locator("h3")).to_have_count(24)
+    page.locator("[data-shelf=known] [data-film='1']").get_by_label("5 stars").click()
+    shelf.get_by_role("button", name="Show more").click()
+    expect(shelf.locator("h3")).to_have_text([f"Movie {id}" for id in range(27, 0, -1)])
+    expect(shelf.get_by_role("button", name="Show more")).to_be_hidden()
+
+
+def test_marks_made_on_a_stalled_connection_outlive_the_page(page, link):
+    play_and_open(page, link)
+    page.route("**/for-you/*/*/", lambda route: None, times=1)
+    for id in (1, 2, 3):
+        page.locator(f"[data-shelf=known] [data-film='{id}']").get_by_label("4 stars").click()
+    page.locator("[data-shelf=known]").get_by_label("Watchlist: Movie 2", exact=True).click()
+    assert stored_stars() == {}
+    page.goto(f"{link}for-you/watchlist/")
+    expect(page.locator(".film h3")).to_have_text(["Movie 2"])
+    expect(page.locator(".film h3")).to_be_visible()
+    expect(page.locator("[data-count=rated]")).to_have_text("3")
+    expect(page.get_by_text("Nothing saved yet")).to_be_hidden()
+    assert stored_stars() == {1: 4, 2: 4, 3: 4}
+
+
+def test_a_rating_overtaken_by_a_task_waits_for_its_end(page, link):
+    play_and_open(page, link)
+    page.route("**/ratings/*/", lambda route: route.abort())
+    page.locator("[data-shelf=played] [data-film='11']").get_by_label("4 stars").click()
+    page.goto(f"{link}play/20/")
+    game.shown(page)
+    page.unroute("**/ratings/*/")
+    with page.expect_response(lambda response: response.status == 409):
+        game.click_answer(page, "similar")
+    expect(page.locator("#unsent")).to_be_hidden()
+    stop_task(page)
+    expect(page.get_by_text("1 answer saved")).to_be_visible()
+    game.wait_until_sent(page)
+    assert stored_stars() == {11: 4}
+
+
+def test_a_refused_bookmark_is_taken_back_and_a_faster_clock_does_not_win(page, link, monkeypatch):
+    monkeypatch.setattr(marks, "MAX_WATCHLIST", 0)
+    play_and_open(page, link)
+    rate_movie(Participant.objects.get(), 11, 1, revision=2**50)
+    page.reload()
+    card = page.locator("[data-shelf=played] [data-film='11']")
+    card.get_by_label("Watchlist").click()
+    expect(page.get_by_role("alert")).to_contain_text("1 change was not saved. A watchlist holds")
+    expect(card.get_by_label("Watchlist")).to_have_attribute("aria-pressed", "false")
+    card.get_by_label("5 stars").click()
+    game.wait_until_sent(page)
+    assert stored_stars() == {11: 5}

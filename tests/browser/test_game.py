@@ -184,3 +184,136 @@ def test_an_item_for_someone_elses_card_does_not_hold_up_the_rest(page, study, a
         page.keyboard.press(key)
     game.finish(page)
     assert list(stored().values()) == ["similar"] * 20
+
+
+@pytest.fixture
+def second_browser(page, account, new_page):
+    """The same task, with storage of its own."""
+    other = new_page()
+    other.context.add_cookies(page.context.cookies())
+    other.clock.install()
+    other.goto(page.url)
+    game.shown(other)
+    return other
+
+
+def test_a_second_browser_catches_up_with_answers_undos_and_the_finish(page, second_browser):
+    for key, count in [("s", 1), ("n", 2), ("u", 1)]:
+        page.keyboard.press(key)
+        game.wait_until_sent(page)
+        second_browser.clock.fast_forward(5000)
+        expect(second_browser.locator("#count")).to_have_text(f"{count} of 20")
+    assert game.shown(second_browser) == game.shown(page)
+    second_browser.keyboard.press("u")
+    game.wait_until_sent(second_browser)
+    assert stored() == {}
+    page.get_by_role("button", name="Stop here").click()
+    page.get_by_role("button", name="Stop and lock").click()
+    expect(page.get_by_text("0 answers saved")).to_be_visible()
+    second_browser.clock.fast_forward(5000)
+    expect(second_browser.get_by_text("0 answers saved")).to_be_visible()
+
+
+@pytest.mark.parametrize("keys", ["n2k", "nu2k"], ids=["answered", "answered and undone"])
+def test_a_browser_that_is_behind_keeps_the_others_answer(page, second_browser, keys):
+    first, second, *_ = game.shown(page)
+    second_browser.context.set_offline(True)
+    page.keyboard.press("s")
+    game.wait_until_sent(page)
+    for key in keys:
+        second_browser.keyboard.press(key)
+    second_browser.context.set_offline(False)
+    game.wait_until_sent(second_browser)
+    assert stored() == {first: "similar", second: "skip"}
+    expect(second_browser.get_by_role("alert")).to_contain_text("answered in another browser")
+    expect(second_browser.locator("#count")).to_have_text("2 of 20")
+
+
+def test_a_late_report_of_progress_does_not_bring_back_an_answered_card(page, second_browser):
+    held = []
+    second_browser.route("**/api/tasks/*/", lambda route: held.append((route, route.fetch())))
+    page.keyboard.press("s")
+    game.wait_until_sent(page)
+    second_browser.clock.fast_forward(5000)
+    while not held:
+        second_browser.wait_for_timeout(20)
+    game.click_answer(second_browser, "skip", slot=3)
+    game.wait_until_sent(second_browser)
+    route, response = held[0]
+    route.fulfill(response=response)
+    expect(second_browser.locator("#count")).to_have_text("2 of 20", timeout=2000)
+
+
+def test_a_finish_delivered_on_return_is_counted_on_the_page(page, link, study, account):
+    change(study, task_quota=2)
+    page.context.set_offline(True)
+    for key in [*"s" * 20, "Enter"]:
+        page.keyboard.press(key)
+    later = page.context.new_page()
+    page.close()
+    later.context.set_offline(False)
+    later.goto(link)
+    expect(later.get_by_text("1 of 2 movies done")).to_be_visible(timeout=20_000)
+    expect(later.locator(".resume")).to_have_count(0)
+
+
+def test_a_double_click_or_held_key_on_the_last_card_does_not_finish(page, account):
+    for key in "s" * 19:
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Skip").focus()
+    for _ in range(3):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    # Wherever the first click fell, this is how the second one arrives.
+    finish = page.get_by_role("button", name="Finish")
+    finish.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.get_by_role("button", name="Undo").click(timeout=2000)
+    game.wait_until_sent(page)
+    assert (len(stored()), Task.objects.get().locked_at) == (19, None)
+
+
+def test_the_stop_dialog_says_whether_the_task_will_count(page, study, account):
+    change(study, task_quota=2)
+    page.reload()
+    game.shown(page)
+    dialog = page.get_by_role("dialog")
+    page.get_by_role("button", name="Stop here").click()
+    assert "will not count towards your 2" in dialog.inner_text()
+    assert_accessible(page)
+    for key in ["s", "Tab", "Tab", "Tab"]:
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Keep playing")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator("#count")).to_have_text("0 of 20")
+    for key in "s" * 20:
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Stop here").click()
+    assert "counts as finished" in dialog.inner_text()
+    assert "not count" not in dialog.inner_text()
+    page.get_by_role("button", name="Stop and lock").click()
+    expect(page.get_by_text("1 of 2 movies done")).to_be_visible()
+
+
+def test_the_coach_asks_only_for_what_can_be_done(page, link):
+    game.join(page, link)
+    page.goto(link + "practice/")
+    game.shown(page)
+    for keys, advice in [("sss", "Undo"), ("u", "Not similar"), ("n", "You are ready")]:
+        for key in keys:
+            page.keyboard.press(key)
+        expect(page.locator("#coach")).to_contain_text(advice)
+
+
+def test_joining_and_answering_survive_a_second_csrf_cookie_and_a_new_one(page, link):
+    foreign = {"name": "csrftoken", "value": "x" * 32, "domain": "localhost", "path": "/s/"}
+    page.goto(link)
+    page.context.add_cookies([foreign])
+    game.join(page, link)
+    page.goto(link + "play/1/")
+    game.shown(page)
+    page.context.clear_cookies(name="csrftoken")
+    game.click_answer(page, "similar")
+    game.wait_until_sent(page)
+    assert list(stored().values()) == ["similar"]

@@ -1,48 +1,60 @@
 // Draws a deck beside its movie, and turns clicks and keys into answers.
 
-import { posterFor } from "./poster.js";
+import { describe, forget } from "./description.js";
+import { modalIsOpen } from "./modal.js";
 
 const ANSWER_KEYS = { s: "similar", n: "not_similar", k: "skip" };
 const board = document.getElementById("board");
 const find = (selector) => board.querySelector(selector);
 const list = find(".slots");
 
-function describe(element, movie) {
-  element.prepend(posterFor(movie));
-  element.querySelector(".title").textContent = movie.title;
-  element.querySelector(".year").textContent = movie.year;
-  element.querySelector(".plot").textContent = movie.plot;
-  element.querySelector(".details").textContent = movie.details.join("\n");
-}
-
 function cardElement(card) {
   const element = document.getElementById("card").content.firstElementChild.cloneNode(true);
-  describe(element, card.instruction ? { ...card.movie, plot: card.instruction } : card.movie);
-  element.classList.toggle("instructed", Boolean(card.instruction));
+  const { movie, instruction } = card;
+  describe(element, instruction ? { ...movie, plot: instruction, whole_plot: instruction } : movie);
+  element.classList.toggle("instructed", Boolean(instruction));
   element.dataset.card = card.id;
-  element.ariaLabel = card.movie.title;
+  element.setAttribute("aria-label", movie.title);
   element.tabIndex = -1;
   return element;
 }
 
 /** A brief flash of the answer over the slot, so that the change of card is not missed. */
 function stamp(slot, button) {
-  const flash = Object.assign(document.createElement("span"), { ariaHidden: "true" });
+  const flash = document.createElement("span");
+  flash.setAttribute("aria-hidden", "true");
   flash.className = `stamp ${button.dataset.answer}`;
   flash.textContent = button.textContent;
   flash.onanimationend = () => flash.remove();
   slot.append(flash);
 }
 
-/** Show the board. `onChange(card)` follows each answer and undo. Returns a function that redraws. */
+/** A press that changes the board must not run on into whatever takes its place, such as Finish. */
+function ignoreRunOnPresses() {
+  let pressed;
+  const ignore = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", (event) => {
+    if (event.detail < 2) pressed = event.target;
+    else if (event.target !== pressed) ignore(event);
+  }, true);
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && ignore(event), true);
+}
+
+/** Show the board. `onChange(card)` follows each answer and undo. */
 export function showBoard(movie, deck, onChange) {
   const slots = deck.slots.map(() => list.appendChild(document.createElement("li")));
   const cardIn = (index) => slots[index]?.querySelector(".card");
   let selected = 0;
+  let locked = false;
 
   function draw() {
     deck.slots.forEach((card, index) => {
       if (cardIn(index)?.dataset.card === card?.id.toString()) return;
+      if (cardIn(index)) forget(cardIn(index));
+      slots[index].classList.toggle("vacant", !card);
       slots[index].replaceChildren(...(card ? [cardElement(card)] : []));
     });
     const [done, total] = [deck.answered.length, deck.cards.length];
@@ -51,6 +63,7 @@ export function showBoard(movie, deck, onChange) {
     find("#undo").disabled = done === 0;
     find(".all-done").hidden = done < total;
     list.hidden = done === total;
+    document.body.classList.toggle("all-answered", done === total);
   }
 
   function mark(index = selected) {
@@ -77,7 +90,7 @@ export function showBoard(movie, deck, onChange) {
   }
 
   function undo() {
-    const card = deck.answered.at(-1);
+    const card = deck.answered.pop();
     if (!card) return;
     deck.set(card, null);
     onChange(card);
@@ -92,27 +105,38 @@ export function showBoard(movie, deck, onChange) {
     else if (cardIn(key - 1)) select(key - 1);
     else if (ANSWER_KEYS[key]) answer(selected, ANSWER_KEYS[key], false);
     else if (key === "u") undo();
+    else if (key === "m") cardIn(selected)?.querySelector(".read-more").click();
     else return false;
     return true;
   }
 
   list.addEventListener("click", ({ target, detail }) => {
-    // The second click of a double click would answer the next card unseen.
-    if (!target.dataset.answer || detail > 1) return;
-    answer(slots.indexOf(target.closest("li")), target.dataset.answer, detail > 0);
+    if (target.dataset.answer) answer(slots.indexOf(target.closest("li")), target.dataset.answer, detail > 0);
   });
   list.addEventListener("focusin", ({ target }) => mark(slots.indexOf(target.closest("li"))));
   find("#undo").addEventListener("click", undo);
   addEventListener("keydown", (event) => {
-    const busy = board.inert || document.querySelector("dialog[open]");
-    if (busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (locked || modalIsOpen() || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (press(event.key.toLowerCase())) event.preventDefault();
   });
 
+  ignoreRunOnPresses();
   describe(find(".chosen"), movie);
   board.classList.toggle("detailed", movie.details.length > 0);
   board.hidden = false;
   draw();
   select(0, 1, true);
-  return draw;
+  return {
+    /** After changes from elsewhere. Focus is not handed to Finish, which a key on its way would press. */
+    redraw() {
+      if (locked) return;
+      draw();
+      if (!list.hidden && !cardIn(selected) && !modalIsOpen()) select(selected, 1, true);
+    },
+    lock() {
+      locked = true;
+      board.classList.add("locked");
+      for (const button of board.querySelectorAll("button")) button.disabled = true;
+    },
+  };
 }

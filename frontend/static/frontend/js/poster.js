@@ -97,11 +97,23 @@ const SCENES = [
   },
 ];
 
+const LMS_FROM_AB = [[0.3963, 0.2158], [-0.1056, -0.0639], [-0.0895, -1.2915]];
+const RGB_FROM_LMS = [[4.0767, -3.3077, 0.231], [-1.2684, 2.6098, -0.3413], [-0.0042, -0.7034, 1.7076]];
+const dot = (row, vector) => row.reduce((sum, weight, index) => sum + weight * vector[index], 0);
+
+/** An OKLCH colour as RGB, since browsers before 2023 would paint it black. */
+function colour(lightness, chroma, hue) {
+  const ab = [Math.cos, Math.sin].map((part) => chroma * part((hue * Math.PI) / 180));
+  const lms = LMS_FROM_AB.map((row) => (lightness + dot(row, ab)) ** 3);
+  const channel = (row) => Math.round(255 * Math.max(dot(row, lms), 0) ** (1 / 2.2));
+  return `rgb(${RGB_FROM_LMS.map(channel)})`;
+}
+
 function drawing(id) {
   const any = seeded(id);
   const pick = (choices) => choices[Math.floor(any(0, choices.length))];
   const [scene, hue, drift] = [pick(SCENES), pick(HUES), pick([-70, -45, 50, 75])];
-  const tone = (t) => `oklch(${0.2 + t * 0.73} ${0.045 + 0.105 * Math.sin(t * 2.8)} ${hue + drift * (t - 0.5)})`;
+  const tone = (t) => colour(0.2 + t * 0.73, 0.045 + 0.105 * Math.sin(t * 2.8), hue + drift * (t - 0.5));
   const art = shape("svg", { viewBox: "0 0 100 150" });
   art.append(path("M0 0H100V150H0Z", tone(0.04)), ...scene(any, tone));
   return [art, pick(["bold", "serif", "light"])];
@@ -114,17 +126,27 @@ function lettering(title, face) {
   return text;
 }
 
+// The lettering scales with the poster's width.
+const widths = new ResizeObserver((posters) => {
+  for (const { target, contentRect } of posters) target.style.setProperty("--hundredth", `${contentRect.width / 100}px`);
+});
+
 customElements.define("movie-poster", class extends HTMLElement {
   connectedCallback() {
     const { id, title, image } = this.dataset;
     const [art, face] = drawing(Number(id));
     // The title always stands beside the poster as text.
-    this.ariaHidden = "true";
+    this.setAttribute("aria-hidden", "true");
     this.replaceChildren(art, lettering(title, face));
+    widths.observe(this);
     if (!image) return;
     const photo = Object.assign(new Image(), { alt: "", loading: "lazy", src: image });
     photo.onload = () => photo.classList.add("loaded");
     this.append(photo);
+  }
+
+  disconnectedCallback() {
+    widths.unobserve(this);
   }
 });
 

@@ -3,7 +3,7 @@
 import { showBoard } from "./board.js";
 import { Deck } from "./deck.js";
 
-const movie = (id, title, plot) => ({ id, title, plot, year: "", details: [] });
+const movie = (id, title, plot) => ({ id, title, plot, whole_plot: plot, year: "", details: [] });
 const CHOSEN = movie(14, "The Long Orbit", "A stranded astronaut patches up a dying station and plots a way home.");
 const CANDIDATES = [
   movie(3, "Cold Moon Rescue", "A small crew races to reach a pilot marooned on a frozen moon."),
@@ -13,7 +13,7 @@ const CANDIDATES = [
 // Each lesson lasts until its action has been tried.
 const LESSONS = [
   ["similar", "Does a movie feel like The Long Orbit? Choose “Similar” on it. You decide what similar means."],
-  ["not_similar", "Good. Now choose “Not similar” on one that does not feel like it."],
+  ["not_similar", "Now choose “Not similar” on one that does not feel like it."],
   ["skip", "When you don’t know a movie well enough to say, choose “Skip”. It counts just as much."],
   [null, "Pressed the wrong button? “Undo” brings the last card back. Try it."],
 ];
@@ -21,11 +21,14 @@ const LESSONS = [
 const deck = new Deck(CANDIDATES.map((movie, id) => ({ id, movie, answer: null, revision: 0 })));
 const tried = new Set();
 
-function coach() {
-  const [, lesson] = LESSONS.find(([action]) => !tried.has(action)) ?? [];
-  const rest = deck.answered.length < deck.cards.length ? "Answer what is left, and you are ready." : "You are ready.";
-  document.getElementById("coach").textContent = lesson ?? rest;
+/** It asks only for what the board allows: with no card left, that is Undo. */
+function advice() {
+  const cardsLeft = deck.answered.length < deck.cards.length;
+  const [, lesson] = LESSONS.find(([action]) => !tried.has(action) && (cardsLeft || !action)) ?? [];
+  return lesson ?? (cardsLeft ? "Answer what is left, and you are ready." : "You are ready.");
 }
+
+const coach = () => (document.getElementById("coach").textContent = advice());
 
 showBoard(CHOSEN, deck, (card) => {
   tried.add(card.answer);

@@ -1,35 +1,49 @@
 // A movie's card, with its stars and its bookmark. One movie may have cards on several shelves.
 
+import { onOtherTab, outbox, sendMark, waiting } from "../outbox.js";
 import { posterFor } from "../poster.js";
-import { change } from "./requests.js";
 
-// By movie id: the marks that the server is known to have, and those that the page shows.
+// By movie id: the marks that the server is known to have, and the changes shown on top of them.
 const stored = new Map();
-const shown = new Map();
+const changed = new Map();
+const shown = (id) => ({ ...stored.get(id), ...changed.get(id) });
 let cardsMade = 0;
 
 function draw(card, { stars, saved }) {
-  for (const star of card.querySelectorAll("input")) star.checked = Number(star.value) === stars;
+  for (const star of card.querySelectorAll("input")) {
+    star.checked = Number(star.value) === stars;
+    star.classList.toggle("lit", Number(star.value) <= stars);
+  }
   card.querySelector(".clear").disabled = !stars;
-  card.querySelector(".save").ariaPressed = saved;
+  card.querySelector(".save").setAttribute("aria-pressed", saved);
 }
 
-function show(id, values) {
-  shown.set(id, { ...shown.get(id), ...values });
-  for (const card of document.querySelectorAll(`[data-film="${id}"]`)) draw(card, shown.get(id));
+function show({ movie, field, value }) {
+  if (!movie) return;
+  changed.set(movie, { ...changed.get(movie), [field]: value });
+  for (const card of document.querySelectorAll(`[data-film="${movie}"]`)) draw(card, shown(movie));
 }
 
-async function mark(id, list, field, value) {
-  show(id, { [field]: value });
-  if (await change(`${list}/${id}/`, { [field]: value })) stored.get(id)[field] = value;
-  else show(id, { [field]: stored.get(id)[field] });
+function mark(movie, field, value) {
+  sendMark({ movie, field, value }, stored.get(movie).revision);
+  show({ movie, field, value });
 }
+
+waiting().forEach(show);
+onOtherTab(show);
+outbox.addEventListener("delivered", ({ detail: { item } }) => {
+  if (stored.has(item.movie)) stored.get(item.movie)[item.field] = item.value;
+});
+outbox.addEventListener("refused", ({ detail: { item } }) => {
+  if (stored.has(item.movie)) show({ ...item, value: stored.get(item.movie)[item.field] });
+  else delete changed.get(item.movie)?.[item.field];
+});
 
 export function film(movie) {
-  const { id, title, stars, saved } = movie;
+  const { id, title, stars, saved, revision } = movie;
   const card = document.getElementById("film").content.firstElementChild.cloneNode(true);
   const part = (selector) => card.querySelector(selector);
-  const rate = (value) => mark(id, "ratings", "stars", value);
+  const rate = (value) => mark(id, "stars", value);
   const facts = movie.reason ? [movie.year, movie.directors[0], movie.genres.slice(0, 3).join(", ")] : [movie.year];
 
   card.dataset.film = id;
@@ -37,9 +51,9 @@ export function film(movie) {
   part("h3").textContent = title;
   part(".facts").textContent = facts.filter(Boolean).join(" · ");
   part(".reason").textContent = movie.reason;
-  part(".stars").ariaLabel = `Your rating of ${title}`;
-  part(".clear").ariaLabel = `Remove your rating of ${title}`;
-  part(".save").ariaLabel = `Watchlist: ${title}`;
+  part(".stars").setAttribute("aria-label", `Your rating of ${title}`);
+  part(".clear").setAttribute("aria-label", `Remove your rating of ${title}`);
+  part(".save").setAttribute("aria-label", `Watchlist: ${title}`);
   cardsMade += 1;
   for (const star of card.querySelectorAll("input")) star.name = `stars-${cardsMade}`;
 
@@ -53,9 +67,9 @@ export function film(movie) {
     part("input").focus();
     rate(null);
   });
-  part(".save").addEventListener("click", () => mark(id, "watchlist", "saved", !shown.get(id).saved));
+  part(".save").addEventListener("click", () => mark(id, "saved", !shown(id).saved));
 
-  if (!shown.has(id)) for (const marks of [stored, shown]) marks.set(id, { stars, saved });
-  draw(card, shown.get(id));
+  stored.set(id, { stars, saved, revision });
+  draw(card, shown(id));
   return card;
 }

@@ -36,5 +36,5 @@ filters.addEventListener("submit", (event) => {
   refresh();
 });
 // The list stays as it is until asked, so that a card never moves from under a finger.
-marks.addEventListener("change", ({ detail }) => "stars" in detail && (byId("refresh").hidden = false));
+marks.addEventListener("change", ({ detail }) => detail.field === "stars" && (byId("refresh").hidden = false));
 refresh();

@@ -1,12 +1,14 @@
 import { api, study } from "../api.js";
+import { deliver, outbox } from "../outbox.js";
 
 const TYPING_PAUSE_MS = 120;
 const SHUT_OUT = ["task_open", "signed_out", "not_found", "withdrawn", "too_few_ratings"];
 const problem = document.getElementById("problem");
 
-/** Fires "change" after each rating or bookmark, with the new counts and what was changed. */
+/** Fires "change" with the server's counts, and with the `field` if a change from this page made them. */
 export const marks = new EventTarget();
-let lastChange = Promise.resolve();
+export const announce = (counts, field) => marks.dispatchEvent(new CustomEvent("change", { detail: { counts, field } }));
+outbox.addEventListener("delivered", ({ detail: { item, reply } }) => item.movie && announce(reply, item.field));
 
 /** Resolves to nothing on failure, which it shows. */
 export async function request(method, path, body) {
@@ -21,20 +23,11 @@ export async function request(method, path, body) {
   }
 }
 
-/** Changes go one at a time, so that the last one made is the one that stays. */
-export function change(path, body) {
-  return (lastChange = lastChange.then(async () => {
-    const counts = await request("PUT", path, body);
-    if (counts) marks.dispatchEvent(new CustomEvent("change", { detail: { ...body, counts } }));
-    return counts;
-  }));
-}
-
-/** Returns a function that asks for `path` with a query, and shows only the latest reply. */
+/** Returns a function that asks for `path` once changes are sent, and shows only the latest reply. */
 export function latestOnly(path, show) {
   let latest;
   return async (query) => {
-    const asked = (latest = lastChange.then(() => request("GET", `${path}?${new URLSearchParams(query)}`)));
+    const asked = (latest = deliver().then(() => request("GET", `${path}?${new URLSearchParams(query)}`)));
     const reply = await asked;
     if (latest === asked) show(reply, query);
   };
