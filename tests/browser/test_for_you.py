@@ -121,7 +121,7 @@ def test_showing_more_of_the_ratings_skips_and_repeats_nothing_after_changes(pag
     shelf.get_by_label("Remove your rating of Movie 27").click()
     shelf.get_by_role("button", name="Show more").click()
     expect(shelf.locator("h3")).to_have_count(24)
-    page.locator("[data-shelf=known] [data-film='1']").get_by_label("5 stars").click()
+    rate_movie(Participant.objects.get(), 1, 5)
     shelf.get_by_role("button", name="Show more").click()
     expect(shelf.locator("h3")).to_have_text([f"Movie {id}" for id in range(27, 0, -1)])
     expect(shelf.get_by_role("button", name="Show more")).to_be_hidden()
@@ -129,17 +129,21 @@ def test_showing_more_of_the_ratings_skips_and_repeats_nothing_after_changes(pag
 
 def test_marks_made_on_a_stalled_connection_outlive_the_page(page, link):
     play_and_open(page, link)
-    page.route("**/for-you/*/*/", lambda route: None, times=1)
-    for id in (1, 2, 3):
-        page.locator(f"[data-shelf=known] [data-film='{id}']").get_by_label("4 stars").click()
-    page.locator("[data-shelf=known]").get_by_label("Watchlist: Movie 2", exact=True).click()
+    page.route("**/for-you/*/*/", lambda route: None)
+    cards = page.locator("[data-shelf=known] .film").all()[:3]
+    ids = [int(card.get_attribute("data-film")) for card in cards]
+    for card in cards:
+        card.get_by_label("4 stars").click()
+    cards[0].get_by_label("Watchlist").click()
     assert stored_stars() == {}
+    earlier, page = page, page.context.new_page()
+    earlier.close()
     page.goto(f"{link}for-you/watchlist/")
-    expect(page.locator(".film h3")).to_have_text(["Movie 2"])
+    expect(page.locator(".film h3")).to_have_text([f"Movie {ids[0]}"])
     expect(page.locator(".film h3")).to_be_visible()
     expect(page.locator("[data-count=rated]")).to_have_text("3")
     expect(page.get_by_text("Nothing saved yet")).to_be_hidden()
-    assert stored_stars() == {1: 4, 2: 4, 3: 4}
+    assert stored_stars() == dict.fromkeys(ids, 4)
 
 
 def test_a_rating_overtaken_by_a_task_waits_for_its_end(page, link):
