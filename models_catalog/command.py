@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from models_catalog.errors import InputError
+from models_catalog.errors import InputError, after_kept
 
 
 def whole_number(least: int, most: int = 2**32 - 1) -> Callable[[str], int]:
@@ -41,7 +41,7 @@ class LabCommand(BaseCommand):
         try:
             return super().execute(*args, **options)
         except InputError as error:
-            raise CommandError(str(error)) from error
+            raise CommandError(after_kept(error, error.for_shell)) from error
 
     def write_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))

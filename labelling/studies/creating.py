@@ -14,7 +14,7 @@ from labelling.models import Study, StudyModel
 from labelling.studies.strata import record_strata
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
-from models_catalog.similarity.builds import PAPER_MODELS, newest_build
+from models_catalog.similarity.builds import PAPER_MODELS, newest_build, no_models
 
 MAX_MODELS = 12
 # What happened to a study, as opposed to what its experimenter chose.
@@ -51,7 +51,7 @@ def choose_builds(
         return [newest_build(name, user) for name in names]
     builds = [build for name in PAPER_MODELS if (build := Build.objects.newest(name))]
     if not builds:
-        raise InputError("No model has been built yet. Run `build_models` first.")
+        raise no_models()
     return builds
 
 

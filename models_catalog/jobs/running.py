@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from models_catalog.errors import InputError
+from models_catalog.errors import InputError, after_kept
 from models_catalog.jobs.control import rescue_jobs
 from models_catalog.jobs.heartbeat import Cancelled, Heartbeat, this_run
 from models_catalog.jobs.uploads import discard_old_uploads, discard_uploads
@@ -54,14 +54,14 @@ def run_job(job: Job) -> None:
             summary = resolve_name(job.function)(heartbeat.progress, **job.arguments, **upload)
         state, message = JobState.DONE, str(summary)
     except InputError as error:
-        state, message = JobState.FAILED, str(error)
-    except Cancelled:
-        state, message, upload_is_spent = JobState.CANCELLED, "", False
+        state, message = JobState.FAILED, after_kept(error, str(error))
+    except Cancelled as error:
+        state, message, upload_is_spent = JobState.CANCELLED, after_kept(error, ""), False
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.id, job.title)
         # Only its kind is shown, as its text may quote an address with a key in it.
         message = f"An unexpected {type(error).__name__} stopped it. The server's log says more."
-        state, upload_is_spent = JobState.FAILED, False
+        state, message, upload_is_spent = JobState.FAILED, after_kept(error, message), False
     # PostgreSQL cannot store the NUL that a message may quote from a file.
     message = message.replace("\0", "")
     with transaction.atomic():

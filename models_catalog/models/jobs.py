@@ -98,5 +98,5 @@ class Job(models.Model):
             return "Waiting for another job to finish."
         if timezone.now() - self.updated_at < PICK_UP_WITHIN:
             return "Waiting for a worker…"
-        needed = "Redis and `similarity-lab worker` are" if settings.REDIS_URL else "the worker is"
+        needed = "Redis and the worker are" if settings.REDIS_URL else "the worker is"
         return f"No worker has taken this job yet. It starts as soon as {needed} running."

@@ -33,7 +33,11 @@ class Catalogue(models.Model):
     def require(cls) -> "Catalogue":
         catalogue = cls.objects.first()
         if catalogue is None:
-            raise InputError("There are no movies yet. Run `import_movielens` first.")
+            raise InputError(
+                "There are no movies yet.",
+                on_page="An admin can import MovieLens under Catalogue in the console.",
+                in_shell="Run `import_movielens` first.",
+            )
         return catalogue
 
     @property

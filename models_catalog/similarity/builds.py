@@ -53,8 +53,13 @@ def _delete_superseded(newest: Build) -> None:
     """TMDb's terms limit how long its lists are kept, so only a study can hold on to old ones."""
     for build in Build.objects.usable().filter(name=newest.name, id__lt=newest.id):
         with suppress(ProtectedError):
-            build.delete()
-            shutil.rmtree(data_path(build.file), ignore_errors=True)
+            delete_build(build)
+
+
+def delete_build(build: Build) -> None:
+    """Raises ProtectedError if a study pins it."""
+    build.delete()
+    shutil.rmtree(data_path(build.file), ignore_errors=True)
 
 
 def catalogue_inputs() -> dict[str, Any]:
@@ -70,6 +75,7 @@ def catalogue_inputs() -> dict[str, Any]:
 
 
 def how_to_get(name: str) -> str:
+    """For the terminal."""
     if name in TMDB_MODELS:
         return f"Set TMDB_TOKEN and run `enrich tmdb`, or run `import_model {name} FILE`."
     if is_learned(name):
@@ -79,10 +85,22 @@ def how_to_get(name: str) -> str:
     return f"Check the name, or run `import_model {name} FILE` for lists of your own."
 
 
+def no_models() -> InputError:
+    return InputError(
+        "No model has been built yet.",
+        on_page="Build or upload one under Models in the console.",
+        in_shell="Run `build_models` first.",
+    )
+
+
 def newest_build(name: str, user: User | AnonymousUser | None = None) -> Build:
     build = Build.objects.visible_to(user).newest(name)
     if build is None:
-        raise InputError(f"There is no model named {name!r} yet. {how_to_get(name)}")
+        raise InputError(
+            f"There is no model named {name!r} yet.",
+            on_page="Check the name, or add it under Models in the console.",
+            in_shell=how_to_get(name),
+        )
     return build
 
 

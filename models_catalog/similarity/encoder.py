@@ -30,8 +30,9 @@ class Encoder:
     def __init__(self, source: str) -> None:
         if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
             raise InputError(
-                "The embedding extra is not installed. "
-                "In your clone of Similarity Lab, run `pip install '.[embedding]'`."
+                "The embedding extra is not installed.",
+                on_page="Whoever runs the server can add it.",
+                in_shell="In your clone of Similarity Lab, run `pip install '.[embedding]'`.",
             )
         folder = Path(source).expanduser()
         self.source = str(folder.resolve()) if folder.is_dir() else source
@@ -103,6 +104,7 @@ class Encoder:
             return Path(hf_hub_download(self.source, name, revision=REVISIONS.get(self.source)))
         except (OSError, ValueError, EntryNotFoundError) as error:
             raise InputError(
-                f"{self.source} is no folder, and its {name} cannot be fetched from Hugging Face. "
-                "Check the name and the connection, or give a folder with --encoder."
+                f"{self.source} is no folder, and its {name} cannot be fetched from Hugging Face.",
+                on_page="Check the server's connection.",
+                in_shell="Check the name and the connection, or give a folder with --encoder.",
             ) from error

@@ -118,7 +118,7 @@ def check_name(name: str) -> None:
             "Use up to 50 lower-case letters, digits and hyphens, as in my-model."
         )
     if name in computed_models() or is_learned(name):
-        raise InputError(f"{name} is a model that `build_models` computes. Choose another name.")
+        raise InputError(f"{name} names a model that is computed here. Choose another name.")
 
 
 def _pairs_best_first(table: Table) -> tuple[pl.DataFrame, str]:

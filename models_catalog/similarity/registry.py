@@ -34,7 +34,7 @@ def model_class(name: str) -> type[SimilarityModel]:
         return resolve_name(COMPUTED_MODELS[name])
     if name not in (known := computed_models()):
         raise InputError(
-            f"There is no way to compute {name!r}. Choose from {', '.join(known)}, "
-            f"or bring its lists with `import_model {name} FILE`."
+            f"There is no way to compute {name!r}. Choose from {', '.join(known)}.",
+            in_shell=f"Or bring its lists with `import_model {name} FILE`.",
         )
     return load_plugin(plugins()[name])

@@ -21,8 +21,10 @@ class Backlog:
         catalogue = Catalogue.require()
         if catalogue.is_sample:
             raise InputError(
-                f"The bundled sample has no IMDb or TMDb ids to ask {source.label} about. Set"
-                " SIMLAB_DATA_DIR to a new folder and run `import_movielens ml-latest-small`."
+                f"The bundled sample has no IMDb or TMDb ids to ask {source.label} about.",
+                on_page="Real movies need a server with a new data folder.",
+                in_shell="Set SIMLAB_DATA_DIR to a new folder and run "
+                "`import_movielens ml-latest-small`.",
             )
         has_id = Q(imdb_id__isnull=False)
         if source == Source.TMDB:

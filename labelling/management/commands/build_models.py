@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 from labelling.management.options import add_label_options, load_labels
 from models_catalog.command import LabCommand
-from models_catalog.errors import InputError
+from models_catalog.errors import InputError, keeping
 from models_catalog.models import Build
 from models_catalog.progress import Progress, terminal_progress
 
@@ -52,7 +52,8 @@ class Command(LabCommand):
             if others or not trains:
                 lines += map(_built, build_models(others, progress, encoder=options["encoder"]))
             if labels:
-                lines += _train(labels, progress, options)
+                with keeping(lines):
+                    lines += _train(labels, progress, options)
         self.stdout.write("\n".join(lines))
         if not names and Build.objects.newest("tmdb") is None:
             self.stdout.write(f"The paper's fourth model, tmdb, is absent. {how_to_get('tmdb')}")

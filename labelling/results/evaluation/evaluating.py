@@ -32,7 +32,7 @@ from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.building import load_corpus
-from models_catalog.similarity.builds import load_lists
+from models_catalog.similarity.builds import load_lists, no_models
 from models_catalog.similarity.embedding import Embedding
 from models_catalog.similarity.interface import Corpus, ScoresPairs
 from models_catalog.similarity.learned.model import Learned, Weights
@@ -58,7 +58,7 @@ def evaluate_models(
     """The builds' figures, by name: only the comparisons say which model is better."""
     labels.require_pairs()
     if not builds:
-        raise InputError("No model has been built yet. Run `build_models` first.")
+        raise no_models()
     judged, corpus, catalogue = labels.judged, load_corpus(), Catalogue.require()
     movie_ids = np.unique(judged.movie)
     models, aucs, marked = [], {}, {}

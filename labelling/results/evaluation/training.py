@@ -52,11 +52,13 @@ def train_learned(
         labels.unmatched, labels.unmatched_rows, labels.duplicates, labels.self_pairs
     )
     judged, corpus = labels.judged, load_corpus()
+    # Only the terminal trains without an owner.
+    in_shell = owner is None
     if not with_tmdb:
-        notes += _withheld(int(judged.from_tmdb.sum()), tmdb_fact_count())
+        notes += _withheld(int(judged.from_tmdb.sum()), tmdb_fact_count(), in_shell)
         judged, corpus = judged.take(~judged.from_tmdb), without_tmdb(corpus)
     _require_enough(labels.source, judged, notes)
-    embedded = _embedding(corpus, encoder, notes) if embedding else None
+    embedded = _embedding(corpus, encoder, notes, in_shell) if embedding else None
     signals = Signals(corpus, embedded, progress)
     weights, training = _cross_validate(signals, judged, labels.source, notes, progress)
     lists = Learned(signals, weights, unseen=False).rerank(corpus.movie_ids, progress)
@@ -71,12 +73,13 @@ def train_learned(
     return save_build(name, lists, parameters=parameters, inputs=inputs, owner=owner, private=True)
 
 
-def _withheld(pairs: int, movies: int) -> list[str]:
+def _withheld(pairs: int, movies: int, in_shell: bool) -> list[str]:
     parts = [f"{counted(pairs, 'pair')} that only TMDb proposed"] * bool(pairs)
     parts += [f"TMDb's facts on {counted(movies, 'movie')}"] * bool(movies)
     if not parts:
         return []
-    return [f"Left out {' and '.join(parts)}. With TMDb's permission, pass --with-tmdb."]
+    fix = "pass --with-tmdb" if in_shell else "whoever runs the server can train on them"
+    return [f"Left out {' and '.join(parts)}. With TMDb's permission, {fix}."]
 
 
 def _require_enough(source: str, judged: Judged, notes: list[str]) -> None:
@@ -90,13 +93,14 @@ def _require_enough(source: str, judged: Judged, notes: list[str]) -> None:
         raise InputError(" ".join([cause, *notes]))
 
 
-def _embedding(corpus: Corpus, encoder: str, notes: list[str]) -> Embedding | None:
+def _embedding(corpus: Corpus, encoder: str, notes: list[str], in_shell: bool) -> Embedding | None:
     try:
         return Embedding(corpus, encoder or current_encoder())
     except InputError as error:
         if encoder:
             raise
-        notes.append(f"Trained without the embedding, which would improve it. {error}")
+        cause = error.for_shell if in_shell else str(error)
+        notes.append(f"Trained without the embedding, which would improve it. {cause}")
         return None
 
 

@@ -71,8 +71,10 @@ def test_a_name_that_cannot_be_computed_stops_all_builds(catalogue, name, advice
 
 
 def test_building_needs_a_catalogue():
-    with pytest.raises(InputError, match="import_movielens"):
+    with pytest.raises(InputError, match="import MovieLens under Catalogue"):
         build_models()
+    with pytest.raises(CommandError, match="Run `import_movielens`"):
+        call_command("build_models")
 
 
 def test_similar_prints_a_list_as_json_or_text(catalogue, capsys):
