@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from django.contrib.auth.views import redirect_to_login
 from django.http import FileResponse, HttpResponse
-from django.urls import path
+from django.urls import path, reverse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotAuthenticated, NotFound
 from rest_framework.request import Request
 
 from labelling.api.errors import ErrorSerializer
@@ -37,6 +38,13 @@ class DownloadView(StaffView):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # Only errors are rendered, so neither `Accept` nor our `format` may refuse a request.
         return super().perform_content_negotiation(request, force=True)
+
+    def handle_exception(self, error: Exception) -> Any:
+        # The console links here, and a person who follows a link has no use for JSON.
+        from_link = "text/html" in self.request.headers.get("Accept", "")
+        if from_link and isinstance(error, NotAuthenticated):
+            return redirect_to_login(reverse("export", args=[self.kwargs["slug"]]))
+        return super().handle_exception(error)
 
     def send(self, contents: Contents, single: str | None = None) -> FileResponse:
         from labelling.results.export.download import prepare_download

@@ -35,3 +35,11 @@ def test_the_schema_is_valid_and_gives_errors_and_both_authentications(client, t
     assert set(schema["components"]["securitySchemes"]) == {"cookieAuth", "tokenAuth"}
     assert set(schema["components"]["schemas"]["Error"]["properties"]) == {"detail", "code"}
     assert all("4XX" in op["responses"] for ops in schema["paths"].values() for op in ops.values())
+
+
+def test_an_unknown_field_is_refused_by_name_but_a_fetched_study_can_be_sent_back(client, study):
+    fetched = client.get("/api/studies/pilot/").json() | {"slug": "copy"}
+    reply = client.post("/api/studies/", fetched | {"task_qouta": 5, "x": 1}, "application/json")
+    assert (reply.status_code, reply.json()["code"]) == (400, "invalid")
+    assert re.findall(r"'(\w+)'", reply.json()["detail"]) == ["task_qouta", "task_quota", "x"]
+    assert client.post("/api/studies/", fetched, "application/json").json()["status"] == "draft"
