@@ -55,3 +55,20 @@ def test_a_full_scoreboard_and_its_pairs_are_accessible(new_page, live_server, s
     page.get_by_role("link", name="alpha", exact=True).click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("judged pairs of alpha")
     assert_accessible(page)
+
+
+def test_a_laptop_shows_every_column_and_a_phone_a_score_at_once(page, live_server, experimenter):
+    names = ("tmdb-recommendations", "cf-pearson-shrunk", "cf-cosine", "tfidf", "embedding")
+    filled = fill_simulated_study("made-up", make_study(models=names).builds, participants=8)
+    filled.owner = experimenter
+    filled.save()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    open_scoreboard(page, live_server, "made-up")
+    expect(page.get_by_role("columnheader", name="Verdict")).to_be_visible()
+    expect(page.get_by_text("False discovery rate")).to_be_visible()
+    cut = (
+        "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).map(box => box.ariaLabel)"
+    )
+    assert page.locator(".scroll").evaluate_all(cut) == []
+    page.set_viewport_size({"width": 390, "height": 664})
+    expect(page.locator(".precision").first).to_be_in_viewport(ratio=1)

@@ -30,12 +30,13 @@ def scoreboard(request: HttpRequest, study: Study) -> HttpResponse:
     from labelling.results.report import live_snapshot
 
     snapshot, since = live_snapshot(study), request.GET.get("since")
-    version = snapshot.version
+    joined = study.participants.joined().count()
+    version = f"{snapshot.version}-{joined}"
     if since == version:
         return HttpResponse(status=204)
     template = "page" if since is None else "board"
     context = {"study": study, "link": study_link(request, study), "version": version}
-    context |= _board(study, snapshot.report)
+    context |= _board(study, snapshot.report) | {"joined": joined}
     return render(request, f"frontend/scoreboard/{template}.html", context)
 
 
@@ -43,8 +44,10 @@ def _board(study: Study, report: Report) -> dict[str, Any]:
     colours = {build.name: number for number, build in enumerate(study.builds)}
     models = sorted(report["models"], key=lambda model: model["rank"] or len(colours) + 1)
     names = [model["name"] for model in models]
+    ranks = [model["rank"] for model in models if model["rank"]]
     return {
         "report": report,
+        "tied": len(set(ranks)) < len(ranks),
         "notes": wording.notes(report),
         "finality": wording.finality(report),
         "tables": main_listings(report) | further_listings(report),

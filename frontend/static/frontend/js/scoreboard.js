@@ -16,6 +16,7 @@ function patch(old, fresh) {
     if (old.dataset.id !== fresh.dataset.id) old.replaceWith(fresh);
     return;
   }
+  if (old.localName === "details") fresh.open = old.open;
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
@@ -25,7 +26,9 @@ function patch(old, fresh) {
 
 // Returns what keeps the figures from being current, if anything.
 async function refresh() {
-  const options = { redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) };
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), TIMEOUT_MS);
+  const options = { redirect: "manual", signal: patience.signal };
   const response = await fetch(`?since=${results.dataset.version}`, options);
   if (response.type === "opaqueredirect") return "You have been signed out. Reload the page to sign in.";
   if (!response.ok) return `The server answered with error ${response.status}. Trying again.`;

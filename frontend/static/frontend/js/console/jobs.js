@@ -1,7 +1,7 @@
 // Keeps the card of each active job up to date.
 
 const PAUSE_MS = 600;
-// A finished job changes the rest of the page, but a reload must not cost anyone their typing.
+// Even a job that fails may change the rest of the page, but a reload must not cost anyone their typing.
 let inUse = false;
 for (const type of ["input", "submit"]) addEventListener(type, () => (inUse = true));
 
@@ -22,7 +22,7 @@ async function follow(card) {
       card.querySelector(".live p").textContent = "The server does not answer, or you are signed out. Trying again…";
     } else if (fresh.dataset.state === card.dataset.state) {
       card.querySelector(".live").replaceWith(fresh.querySelector(".live"));
-    } else if (fresh.dataset.state === "done" && !inUse) {
+    } else if (!fresh.dataset.follow && !inUse) {
       return location.reload();
     } else {
       card.replaceWith(fresh);

@@ -21,7 +21,7 @@ for (const box of document.querySelectorAll(".movie-search")) {
     const q = input.value;
     const reply = await fetch(`${box.dataset.url}?${new URLSearchParams({ q })}`).then((r) => r.json()).catch(() => null);
     if (q !== input.value) return;
-    list.replaceChildren(...(reply?.results.map(result) ?? ["The server does not answer."]));
+    list.replaceChildren(...(reply?.results.map(result) ?? ["The server does not answer, or you are signed out."]));
     if (q.trim() && !list.hasChildNodes()) list.append("Nothing matches.");
   });
 

@@ -7,6 +7,17 @@ each("[data-confirm]", (button) => {
   button.addEventListener("click", (event) => confirm(button.dataset.confirm) || event.preventDefault());
 });
 
+// A second click would make the browser drop the first reply, which may hold passwords.
+const SENDING_MS = 4000;
+each("form[method=post]", (form) => {
+  form.addEventListener("submit", (event) => {
+    if (form.classList.contains("sending")) return event.preventDefault();
+    form.classList.add("sending");
+    // After a download, the page is still here.
+    setTimeout(() => form.classList.remove("sending"), SENDING_MS);
+  });
+});
+
 each("[data-copy]", (button) => {
   button.addEventListener("click", async () => {
     const input = document.getElementById(button.dataset.copy);
