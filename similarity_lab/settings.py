@@ -64,7 +64,6 @@ INSTALLED_APPS = [
     "frontend",
     "labelling",
     "models_catalog",
-    "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

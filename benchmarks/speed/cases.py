@@ -52,7 +52,7 @@ PARTICIPANT_REQUESTS = [
     'PUT /api/studies/{study}/for-you/watchlist/2/ {"saved": true}',
 ]
 ADMIN_REQUESTS = [
-    "GET /admin/",
+    "GET /console/experimenters/",
     "GET /console/",
     "GET /console/account/",
     "GET /console/catalogue/",

@@ -3,7 +3,8 @@ from typing import Any
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
 
 from labelling.access.throttle import remember_browser, throttled_sign_in
@@ -20,6 +21,13 @@ class ThrottledSignInForm(AuthenticationForm):
             raise ValidationError(str(error)) from error
 
 
+class SignOut(LogoutView):
+    def http_method_not_allowed(
+        self, request: HttpRequest, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        return redirect("console")
+
+
 class SignIn(LoginView):
     template_name = "frontend/staff_sign_in.html"
     authentication_form = ThrottledSignInForm
@@ -32,5 +40,5 @@ class SignIn(LoginView):
 
 urlpatterns = [
     path("console/sign-in/", SignIn.as_view(), name="staff-sign-in"),
-    path("console/sign-out/", LogoutView.as_view(), name="staff-sign-out"),
+    path("console/sign-out/", SignOut.as_view(), name="staff-sign-out"),
 ]

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 
 import polars as pl
 from django.db import IntegrityError, connection, models, transaction
-from django.db.models import F
+from django.db.models import F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from labelling.errors import Conflict
@@ -81,6 +82,30 @@ def land(batch: Batch, rows: pl.DataFrame, replaced: list[int]) -> None:
         if Label.objects.filter(batch=batch, task__participant__study=study).exists():
             _still_staging(batch).update(state=BatchState.LANDED)
             study.fix_plan()
+
+
+def take_back(study: Study, batch_id: int) -> None:
+    """Remove a landed batch all at once, with the tasks and people that it leaves empty."""
+    # As an import of nothing, it stops one that is under way and clears up afterwards.
+    with staging(study, uniform=False) as turn, study.locked() as current:
+        current.require_unconcluded()
+        _require_staging(turn)
+        landed = current.batches.filter(state=BatchState.LANDED)
+        if not landed.filter(id=batch_id).update(state=BatchState.ABANDONED):
+            return
+        # A task or a person goes with its batch, but other batches may have labels there.
+        people = current.participants.filter(batch__isnull=False, withdrawn_at=None)
+        for rows, path in [
+            (Task.objects.filter(participant__in=people), "task"),
+            (people, "task__participant"),
+        ]:
+            left = Label.objects.filter(batch__in=landed, **{path: OuterRef("id")})
+            rows.update(batch=Coalesce(Subquery(left.values("batch")[:1]), batch_id))
+        if not (
+            current.participants.exclude(consented_at=None).exists()
+            or people.filter(batch__in=landed).exists()
+        ):
+            Study.objects.filter(id=study.id).update(plan_fixed_at=None)
 
 
 def _tasks(study: Study) -> pl.DataFrame:

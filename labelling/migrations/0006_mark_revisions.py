@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("labelling", "0004_labels"),
+        ("labelling", "0005_recruiting"),
         ("models_catalog", "0002_build_owners"),
     ]
 

@@ -1,14 +1,22 @@
 """A study's fixed set of movies, as the text that an experimenter types or pastes."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 
+from labelling.analysis.dealing import Pools
 from labelling.labels.matching import Matcher
 from models_catalog.errors import InputError
 from models_catalog.models import Movie
 from models_catalog.search import MAX_SEARCH_LENGTH, parse_title, search_movies
 
 MAX_MOVIES = 2000
-IDS = re.compile(r"\d{1,9}([,;\s]+\d{1,9})*[,;]?", re.ASCII)
+# Each takes a search, and a wrong paste may have thousands of bad lines.
+LINES_WITH_GUESSES = 50
+# More lines of one number than this are plainly a column of ids.
+FEW_IDS = 20
+NUMBERS = re.compile(r"(ids? +)?\d{1,9}([,;\s]+\d{1,9})*[,;]?", re.ASCII | re.IGNORECASE)
 LABELLED = re.compile(r".*\(id (\d{1,9})\)", re.ASCII)
 
 
@@ -20,38 +28,110 @@ def write_movie_set(ids: list[int]) -> str:
     return "\n".join(map(line_for, Movie.objects.filter(id__in=ids).order_by("title")))
 
 
-def read_movie_set(text: str) -> list[int]:
-    """Each line holds a title, with or without its year, or else MovieLens ids."""
-    ids: list[int] = []
-    matcher = Matcher()
+def read_movie_set(text: str) -> tuple[list[int], list[str]]:
+    """The ids, and notes on lines that may be misread. An error has a line for each bad one.
+
+    Each line holds a title, with or without its year, or else MovieLens ids.
+    """
+    reader = _Reader()
+    ids: set[int] = set()
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-        if labelled := LABELLED.fullmatch(line):
-            ids.append(int(labelled[1]))
-        elif IDS.fullmatch(line):
-            ids += map(int, re.findall(r"\d+", line))
-        elif line:
-            ids.append(_titled(matcher, line[:MAX_SEARCH_LENGTH], number))
-        if len(ids) > MAX_MOVIES:
-            break
-    return checked_movie_set(ids)
+        try:
+            ids.update(reader.read(line) if line else [])
+        except InputError as error:
+            reader.problems.append(f"Line {number}: {error}")
+        _require_room(len(ids) + len(reader.problems))
+    if reader.problems:
+        raise InputError("\n".join(reader.problems))
+    # A lone number may be the title of a film that the catalogue lacks.
+    lone_ids = reader.lone_ids if len(reader.lone_ids) <= FEW_IDS else []
+    doubtful = Movie.objects.filter(id__in=lone_ids).order_by("id")
+    return sorted(ids), [f"{movie.id} was read as the id of {movie}." for movie in doubtful]
 
 
 def checked_movie_set(ids: list[int]) -> list[int]:
-    if len(ids) > MAX_MOVIES:
-        raise InputError(f"A fixed set holds at most {MAX_MOVIES:,} movies.")
+    _require_room(len(ids))
     if unknown := set(ids) - set(Movie.objects.filter(id__in=ids).values_list("id", flat=True)):
-        raise InputError(f"No movie has the MovieLens id {min(unknown)}.")
+        raise InputError(f"No movie has the MovieLens id {_either(map(str, sorted(unknown)))}.")
     return sorted(set(ids))
 
 
-def _titled(matcher: Matcher, line: str, number: int) -> int:
-    match = matcher.by_title(line, any_year=True)
-    if match.id is not None:
-        return match.id
-    ids = search_movies(parse_title(line).title, limit=3)
-    found = Movie.objects.in_bulk(ids)
-    guesses = " or ".join(f"“{line_for(found[id])}”" for id in ids)
-    problem = (
-        "fits several movies" if match.reason == "ambiguous" else "is not a title in the catalogue"
-    )
-    raise InputError(f"Line {number}: “{line}” {problem}.{guesses and f' Write {guesses}.'}")
+def list_movie_set(pools: Pools) -> list[tuple[Movie, list[str]]]:
+    """Each movie by title, with the models that have too few candidates for it to be played."""
+    covered = {name: set(pools.covered_by(name).tolist()) for name in pools.lists}
+    movies = Movie.objects.filter(id__in=pools.fixed_movies).only("title", "year").order_by("title")
+    return [
+        (movie, [name for name in covered if movie.id not in covered[name]]) for movie in movies
+    ]
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.matcher = Matcher()
+        self.problems: list[str] = []
+        self.lone_ids: list[int] = []
+
+    def read(self, line: str) -> list[int]:
+        if labelled := LABELLED.fullmatch(line):
+            return checked_movie_set([int(labelled[1])])
+        if numbers := NUMBERS.fullmatch(line):
+            if numbers[1]:
+                return checked_movie_set(list(map(int, _digits(line))))
+            return self._numbered(line)
+        return [self._titled(line[:MAX_SEARCH_LENGTH])]
+
+    def _numbered(self, line: str) -> list[int]:
+        numbers, titles = _digits(line), self._numeric_titles
+        ids = list(map(int, numbers))
+        named = titles.get(numbers, [])
+        if not named and all((number,) in titles for number in numbers):
+            named = [movie for number in numbers for movie in titles[number,]]
+        if not named:
+            self.lone_ids += ids if len(ids) == 1 else []
+            return checked_movie_set(ids)
+        by_id = Movie.objects.filter(id__in=ids)
+        if len(named) == 1 and (len(by_id) < len(set(ids)) or list(by_id) == named):
+            return [named[0].id]
+        fixes = f"Write {_quoted(named)}"
+        if not by_id:
+            raise InputError(f"“{line}” fits several movies. {fixes}.")
+        others = " and ".join(map(str, by_id))
+        raise InputError(f"“{line}” may be a title or an id. {fixes}, or “id {line}” for {others}.")
+
+    @cached_property
+    def _numeric_titles(self) -> dict[tuple[str, ...], list[Movie]]:
+        """By the numbers in the title, both alone and with the year after them."""
+        titles = defaultdict(list)
+        for movie in Movie.objects.filter(title__regex=r"^[0-9][0-9,; ]*$").order_by("id"):
+            for numbers in {_digits(movie.title), _digits(f"{movie.title} {movie.year}")}:
+                titles[numbers].append(movie)
+        return dict(titles)
+
+    def _titled(self, line: str) -> int:
+        match = self.matcher.by_title(line, any_year=True)
+        if match.id is not None:
+            return match.id
+        guessing = len(self.problems) < LINES_WITH_GUESSES
+        ids = search_movies(parse_title(line).title, limit=3) if guessing else []
+        found = Movie.objects.in_bulk(ids)
+        guesses = _quoted(found[id] for id in ids)
+        ambiguous = match.reason == "ambiguous"
+        problem = "fits several movies" if ambiguous else "is not a title in the catalogue"
+        raise InputError(f"“{line}” {problem}.{guesses and f' Write {guesses}.'}")
+
+
+def _require_room(count: int) -> None:
+    if count > MAX_MOVIES:
+        raise InputError(f"A fixed set holds at most {MAX_MOVIES:,} movies.")
+
+
+def _digits(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+", text))
+
+
+def _quoted(movies: Iterable[Movie]) -> str:
+    return _either(f"“{line_for(movie)}”" for movie in movies)
+
+
+def _either(choices: Iterable[str]) -> str:
+    return " or ".join(choices)

@@ -107,7 +107,8 @@ def _read_manifest(archive: ZipFile) -> list[tables.Migration]:
     if MANIFEST not in archive.namelist():
         raise BadZipFile(f"it has no {MANIFEST}")
     manifest = json.loads(archive.read(MANIFEST))
-    migrations = [(app, name) for app, name in manifest["migrations"]]
+    # The first release had Django's admin, whose only table was a log.
+    migrations = [(app, name) for app, name in manifest["migrations"] if app != "admin"]
     known = MigrationExecutor(connection).loader.graph.nodes
     if manifest["format"] > FORMAT_VERSION or not all(node in known for node in migrations):
         raise InputError("This backup was made by a newer Similarity Lab. Upgrade, then restore.")

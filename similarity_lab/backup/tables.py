@@ -49,7 +49,9 @@ def load(table: Table, lines: Iterator[bytes]) -> None:
 
 def empty(tables: Iterable[Table]) -> None:
     names = [table._meta.db_table for table in tables]
-    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names))
+    connection.ops.execute_sql_flush(
+        connection.ops.sql_flush(no_style(), names, allow_cascade=True)
+    )
 
 
 def continue_numbering(tables: list[Table]) -> None:

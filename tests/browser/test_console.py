@@ -28,11 +28,14 @@ def test_an_admin_builds_with_a_live_job_and_opens_a_study_on_a_fixed_movie(inst
     expect(page.get_by_text("People can join and play.")).to_be_visible()
 
 
-def test_every_page_is_accessible_on_a_phone(live_server, new_page, admin_user, study):
+def test_every_page_is_accessible_on_a_phone(
+    live_server, new_page, admin_user, experimenter, study
+):
     joined(study).play(1)
     page = new_page(**PHONE)
     sign_in_staff(page, live_server.url, "admin", "password")
     own = [f"studies/pilot/{tab}" for tab in ("", "settings/", "participants/", "payments/")]
+    own += ["experimenters/"]
     for path in ["", "catalogue/", "models/", "models/compare/", "account/", *own, "../api/docs/"]:
         assert page.goto(f"{live_server.url}/console/{path}").ok
         assert_accessible(page)
@@ -42,12 +45,29 @@ def test_an_admin_adds_an_experimenter_who_can_sign_in(live_server, new_page, ad
     page = new_page()
     sign_in_staff(page, live_server.url, "admin", "password")
     page.get_by_role("link", name="Experimenters").click()
-    page.get_by_role("link", name="Add user").click()
     page.get_by_label("Username").fill("newcomer")
-    for field in ("#id_password1", "#id_password2"):
+    for field in ("[name=password1]", "[name=password2]"):
         page.fill(field, "a long passphrase")
-    page.get_by_role("button", name="Save", exact=True).click()
-    page.get_by_role("link", name="Set a new password").click()
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.get_by_text("Added newcomer")).to_be_visible()
     page = new_page()
     sign_in_staff(page, live_server.url, "newcomer", "a long passphrase")
     expect(page.get_by_text("An admin does this").first).to_be_visible()
+
+
+def test_a_double_click_makes_one_token_and_one_batch_and_shows_both(
+    live_server, page, admin_user, study
+):
+    sign_in_staff(page, live_server.url, "admin", "password")
+    page.get_by_role("link", name="Account").click()
+    page.get_by_label("Token name").fill("Notebook")
+    twice = "button => { button.click(); setTimeout(() => button.click(), 5); }"
+    page.get_by_role("button", name="Make a token").evaluate(twice)
+    expect(page.get_by_label("Your new token")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("already made")).to_be_visible()
+    page.goto(f"{live_server.url}/console/studies/pilot/")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Create and download").evaluate(twice)
+    assert len(download.value.path().read_text().splitlines()) == 31
+    assert (admin_user.tokens.count(), study.participants.count()) == (1, 30)

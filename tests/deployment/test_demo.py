@@ -91,7 +91,7 @@ def test_it_runs_installed_outside_the_checkout(install, tmp_path, origin):
         "s/demo/",
         "console/sign-in/",
         "static/frontend/js/board.js",
-        "static/admin/css/base.css",
+        "static/frontend/css/console.css",
     ):
         assert requests.get(f"{site.url}/{path}").status_code == 200
     player = Client(site.url)

@@ -52,17 +52,10 @@ ACCESS = {
     **routes(CONSOLE + "evaluation/", ". start/", OWNER),
     **routes("console/catalogue/", ". download/ upload/ metadata/ enrich/ purge/", ADMIN),
     **routes("console/", "models/build/", ADMIN),
-    **routes("admin/", "login/", EVERYONE),
-    **routes("admin/", ". logout/ password_change/ password_change/done/ jsi18n/", ADMIN),
-    **routes("admin/", "^(?P<app_label>auth|labelling)/$", ADMIN),
-    **routes("admin/auth/user/", ". add/ <id>/password/", ADMIN),
-    **routes("admin/labelling/study/", ".", ADMIN),
-    **routes("admin/auth/user/<path:object_id>/", ". history/ change/", ADMIN),
-    **routes("admin/labelling/study/<path:object_id>/", ". history/ change/", ADMIN),
-    # Parts of Django's admin that are switched off, or that lead nowhere.
-    **routes("admin/", "autocomplete/ r/<path:content_type_id>/<path:object_id>/", set()),
-    **routes("admin/", "(?P<url>.*)$ auth/user/<path:object_id>/delete/", set()),
-    **routes("admin/labelling/study/", "add/ <path:object_id>/delete/", set()),
+    **routes("console/models/", "<int:id>/remove/", STAFF),
+    **routes(CONSOLE, "imports/<int:id>/remove/", OWNER),
+    **routes("console/experimenters/", ". add/ <int:id>/rights/ password/ hand-over/", ADMIN),
+    "^admin/": EVERYONE,
 }
 
 
@@ -102,8 +95,9 @@ def site(db, django_user_model):
         "participants": card.task.participant_id,
         "jobs": Job.objects.create(owner=users["owner"], page="/console/").id,
         "tokens": Token.objects.get(owner=users["owner"]).id,
-        "user": users["outsider"].id,
-        "study": study.id,
+        "experimenters": users["outsider"].id,
+        "models": study.builds[0].id,
+        "imports": study.batches.create(state="landed").id,
         "studies": "pilot",
         "s": "pilot",
         "scoreboard": "alpha",
@@ -113,7 +107,7 @@ def site(db, django_user_model):
 
 
 def address(route, ids):
-    route = re.sub(r"\^?\(\?P<(\w+)>.*", lambda m: "auth/" if m[1] == "app_label" else "x", route)
+    route = route.removeprefix("^")
     return "/" + re.sub(r"(\w+)/<[^>]+>", lambda m: f"{m[1]}/{ids.get(m[1], 1)}", route)
 
 
@@ -128,13 +122,12 @@ def is_let_in(client, route, url):
         client.cookies.load(cookies)
         assert reply.status_code < 500
         target = reply.headers.get("Location", "")
-        sent_away = re.match(r"/console/sign-in/|/admin/login/|/s/pilot/$", target)
-        if route in ("admin/login/", PLAY + "sign-out/", PLAY + "account/withdraw/"):
+        sent_away = re.match(r"/console/sign-in/|/s/pilot/$", target)
+        if route in (PLAY + "sign-out/", PLAY + "account/withdraw/"):
             # These end on a sign-in page when they work, too. Only a withdrawal leaves a message.
             sent_away = route.endswith("withdraw/") and "messages" not in reply.cookies
-        if route == "admin/logout/" and target == "/admin/":
-            sent_away = True
-        if reply.status_code not in (401, 403, 404, 405) and not sent_away:
+        # 303 is how an action turns down any method but POST.
+        if reply.status_code not in (303, 401, 403, 404, 405) and not sent_away:
             return True
     return False
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import PurePosixPath
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from labelling.models import Study
 from models_catalog.errors import InputError
@@ -35,9 +35,10 @@ def staff_page(view: View) -> View:
     """For experimenters and admins. A `slug` in the URL reaches the view as a study of theirs."""
 
     @never_cache
-    @login_required
     @wraps(view)
     def checked(request: StaffRequest, **arguments: Any) -> HttpResponse:
+        if not request.user.is_authenticated:
+            return _to_sign_in(request)
         if not request.user.is_staff:
             raise PermissionDenied("The console is for experimenters.")
         if slug := arguments.pop("slug", None):
@@ -46,6 +47,16 @@ def staff_page(view: View) -> View:
         return view(request, **arguments)
 
     return checked
+
+
+def _to_sign_in(request: HttpRequest) -> HttpResponse:
+    """Signing in must end on a page, so a button or a download leads back to the one it was on."""
+    is_download = PurePosixPath(request.path).suffix or "format" in request.GET
+    if request.method == "POST":
+        messages.error(request, "You were signed out, so nothing was done. Sign in and try again.")
+    elif not is_download:
+        return redirect_to_login(request.get_full_path())
+    return redirect_to_login(request.headers.get("Referer") or request.get_full_path())
 
 
 def admin_page(view: View) -> View:
@@ -63,11 +74,12 @@ def action(page: str) -> Callable[[Callable[..., HttpResponse | None]], View]:
     """A POST that returns to the page of this name, which shows any InputError."""
 
     def decorate(view: Callable[..., HttpResponse | None]) -> View:
-        @require_POST
         @wraps(view)
         def act(request: StaffRequest, **arguments: Any) -> HttpResponse:
             study = arguments.get("study")
             request.page = reverse(page, args=[study.slug] if study else [])
+            if request.method != "POST":
+                return HttpResponseRedirect(request.page, status=303)
             try:
                 return view(request, **arguments) or redirect(request.page)
             except InputError as error:
@@ -86,6 +98,12 @@ def submitted(request: HttpRequest, **fields: forms.Field) -> dict[str, Any]:
     if not form.is_valid():
         raise InputError(" ".join(f"{f.label}: {error}" for f in form for error in f.errors))
     return form.cleaned_data
+
+
+def require_valid(form: forms.BaseForm) -> None:
+    """For a form whose errors make sense without their fields' names."""
+    if not form.is_valid():
+        raise InputError(" ".join(str(error) for field in form for error in field.errors))
 
 
 def launch(request: StaffRequest, function: Callable[..., object], title: str, **more: Any) -> None:

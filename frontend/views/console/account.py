@@ -8,9 +8,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
-from frontend.views.console.access import StaffRequest, action, show, staff_page, submitted
+from frontend.views.console.access import (
+    StaffRequest,
+    action,
+    require_valid,
+    show,
+    staff_page,
+    submitted,
+)
+from frontend.views.console.once import once
 from labelling.access.tokens import create_token
-from models_catalog.errors import InputError
 
 
 @staff_page
@@ -20,6 +27,7 @@ def account(request: StaffRequest) -> HttpResponse:
 
 @staff_page
 @action("staff-account")
+@once("That token was already made, and cannot be shown again. If you missed it, revoke it.")
 def new_token(request: StaffRequest) -> HttpResponse:
     name = submitted(request, name=forms.CharField(max_length=100))["name"]
     # Shown in this reply, because a redirect would have to store it somewhere.
@@ -28,6 +36,7 @@ def new_token(request: StaffRequest) -> HttpResponse:
 
 @staff_page
 @action("staff-account")
+@once("The token is already revoked.")
 def revoke_token(request: StaffRequest, id: int) -> None:
     get_object_or_404(request.user.tokens, id=id).delete()
     messages.success(request, "The token is revoked.")
@@ -35,10 +44,10 @@ def revoke_token(request: StaffRequest, id: int) -> None:
 
 @staff_page
 @action("staff-account")
+@once("Your password is already changed.")
 def change_password(request: StaffRequest) -> None:
     form = PasswordChangeForm(request.user, request.POST)
-    if not form.is_valid():
-        raise InputError(" ".join(str(error) for field in form for error in field.errors))
+    require_valid(form)
     update_session_auth_hash(request, form.save())
     messages.success(request, "Your password is changed.")
 

@@ -10,6 +10,7 @@ from django.urls import path
 from django.utils import timezone
 
 from frontend.views.console.access import StaffRequest, action, admin_page, launch, show, submitted
+from frontend.views.console.once import once
 from labelling.models import Study
 from labelling.studies.purge import purge_tmdb
 from models_catalog.jobs import kinds
@@ -58,6 +59,7 @@ def download_release(request: StaffRequest) -> None:
 
 @admin_page
 @action("catalogue")
+@once()
 def upload_release(request: StaffRequest) -> None:
     file = submitted(request, file=forms.FileField())["file"]
     launch(request, kinds.import_release, "Import MovieLens", lock=CATALOGUE, upload=file)
@@ -65,6 +67,7 @@ def upload_release(request: StaffRequest) -> None:
 
 @admin_page
 @action("catalogue")
+@once()
 def upload_metadata(request: StaffRequest) -> None:
     file = submitted(request, file=forms.FileField())["file"]
     launch(request, kinds.import_facts, "Import metadata", lock=CATALOGUE, upload=file)

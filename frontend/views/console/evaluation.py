@@ -7,6 +7,7 @@ from django.http import HttpResponse, JsonResponse
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
+from frontend.views.console.once import once
 from labelling.access.ownership import builds_for
 from labelling.models import Bench, Study
 from labelling.results.evaluation import jobs, text
@@ -22,7 +23,8 @@ def evaluation(request: StaffRequest, study: Study | None = None) -> HttpRespons
     context: dict[str, Any] = {}
     if result := bench.evaluation:
         if request.GET.get("format") == "json":
-            return JsonResponse(result)
+            name = {"Content-Disposition": 'attachment; filename="evaluation.json"'}
+            return JsonResponse(result, headers=name)
         context |= {
             "summary": text.labels_summary(result),
             "notes": text.evaluation_notes(result),
@@ -44,14 +46,22 @@ def evaluation(request: StaffRequest, study: Study | None = None) -> HttpRespons
 
 def _stale_notes(request: StaffRequest, result: Evaluation, study: Study | None) -> list[str]:
     # Imported late, to keep SciPy out of a web worker's start.
-    from labelling.results.evaluation.staleness import answers_changed, rebuilt_models
+    from labelling.results.evaluation.staleness import (
+        answers_changed,
+        rebuilt_models,
+        removed_models,
+    )
 
     changed = study is not None and answers_changed(result, study)
-    return text.stale_notes(result, changed, rebuilt_models(result, builds_for(request.user)))
+    newest = builds_for(request.user)
+    return text.stale_notes(
+        result, changed, rebuilt_models(result, newest), removed_models(result, newest)
+    )
 
 
 @staff_page
 @action("evaluation")
+@once()
 def start(request: StaffRequest, study: Study | None = None) -> None:
     choice = submitted(request, work=forms.ChoiceField(choices=[(key, key) for key in WORK]))
     function, title = WORK[choice["work"]]

@@ -1,24 +1,26 @@
 """The console's first page: the checklist and the studies."""
 
-from django.db.models import Count, OuterRef
 from django.http import HttpResponse
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, show, staff_page
-from labelling.models import Participant, Status, Study
+from labelling.labels.loading import load_labels
+from labelling.models import Status, Study
+from labelling.studies.headcount import counted_ids
 from models_catalog.models import Build, Catalogue, Movie
 
 
 @staff_page
 def home(request: StaffRequest) -> HttpResponse:
     studies = Study.objects.managed_by(request.user)
-    people = Participant.objects.joined().filter(study=OuterRef("id")).values("study")
-    joined = people.annotate(count=Count("id")).values("count")
     real = studies.filter(simulated=False)
     return show(
         request,
         "home",
-        studies=studies.annotate(joined=joined).select_related("owner").order_by("-id"),
+        studies=[
+            (study, len(counted_ids(load_labels(study))), study.participants.joined().count())
+            for study in studies.select_related("owner").order_by("-id")
+        ],
         done={
             "movies": Catalogue.objects.exists(),
             "metadata": Movie.objects.exclude(plot="").exists(),

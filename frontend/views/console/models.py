@@ -3,7 +3,9 @@
 from collections import Counter
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
 from django.urls import path
 
 from frontend.views.console.access import (
@@ -15,11 +17,18 @@ from frontend.views.console.access import (
     staff_page,
     submitted,
 )
-from labelling.access.ownership import builds_for, require_own_name, upload_model
+from frontend.views.console.once import once
+from labelling.access.ownership import (
+    builds_for,
+    may_remove,
+    remove_build,
+    require_own_name,
+    upload_model,
+)
 from labelling.studies.movie_set import line_for
 from models_catalog.jobs import kinds
 from models_catalog.jobs.control import CATALOGUE
-from models_catalog.models import Movie
+from models_catalog.models import Build, Movie
 from models_catalog.search import MAX_SEARCH_LENGTH, search_movies
 from models_catalog.similarity.builds import PAPER_MODELS, load_lists
 from models_catalog.similarity.registry import computed_models
@@ -30,7 +39,7 @@ def models(request: StaffRequest) -> HttpResponse:
     return show(
         request,
         "models",
-        builds=builds_for(request.user),
+        builds={build: may_remove(request.user, build) for build in builds_for(request.user)},
         movies=Movie.objects.count(),
         computed={name: name in PAPER_MODELS for name in computed_models()},
     )
@@ -46,12 +55,24 @@ def build(request: StaffRequest) -> None:
 
 @staff_page
 @action("models")
+@once()
 def upload(request: StaffRequest) -> None:
     given = submitted(request, name=forms.SlugField(max_length=50), file=forms.FileField())
     name = given["name"].lower()
     require_own_name(request.user, name)
     arguments = {"upload": given["file"], "user_id": request.user.id, "name": name}
     launch(request, upload_model, f"Import {name}", lock=f"model {name}", **arguments)
+
+
+@staff_page
+@action("models")
+@once("That model is already removed.")
+def remove(request: StaffRequest, id: int) -> None:
+    build = get_object_or_404(Build.objects.visible_to(request.user), id=id)
+    remove_build(request.user, build)
+    earlier = Build.objects.visible_to(request.user).newest(build.name)
+    back = f" New studies now get {earlier}." if earlier else ""
+    messages.success(request, f"Removed {build}.{back}")
 
 
 @staff_page
@@ -93,6 +114,7 @@ urlpatterns = [
     path("models/", models, name="models"),
     path("models/build/", build, name="build-models"),
     path("models/upload/", upload, name="upload-model"),
+    path("models/<int:id>/remove/", remove, name="remove-model"),
     path("models/compare/", compare, name="compare"),
     path("movies/", find_movies, name="find-movies"),
 ]

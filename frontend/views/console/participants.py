@@ -16,6 +16,7 @@ from labelling.analysis.report.wording import counted
 from labelling.labels.loading import load_labels
 from labelling.models import Study
 from labelling.studies import exclusions
+from labelling.studies.headcount import counted_ids
 from models_catalog.errors import InputError
 
 PER_PAGE = 50
@@ -34,7 +35,11 @@ COLUMNS = {
 
 @staff_page
 def participants(request: StaffRequest, study: Study) -> HttpResponse:
-    rows: list[Any] = participant_quality(load_labels(study))
+    table, joined = (
+        load_labels(study),
+        set(study.participants.joined().values_list("id", flat=True)),
+    )
+    rows: list[Any] = [row for row in participant_quality(table) if row["id"] in joined]
     if (sort := request.GET.get("sort", "")) in COLUMNS:
         rows.sort(key=lambda row: (row[sort] is None, (row[sort] or 0) * COLUMNS[sort][1]))
     return show(
@@ -42,6 +47,8 @@ def participants(request: StaffRequest, study: Study) -> HttpResponse:
         "participants",
         study=study,
         page=Paginator(rows, PER_PAGE).get_page(request.GET.get("page")),
+        counting=counted_ids(table),
+        unused=len(table.judges) - len(rows),
         columns=COLUMNS,
         sort=sort,
         excluded=sum(bool(row["exclusion_reason"]) for row in rows),

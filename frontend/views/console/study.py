@@ -1,21 +1,26 @@
 """A study's overview, and what can be done from it."""
 
+from typing import Any
+
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
+from frontend.views.console.once import once
 from labelling.analysis.report.verdict import why_hopeless
+from labelling.labels.batches import list_imports
 from labelling.models import Status, Study
 from labelling.models.platforms import PLACEHOLDERS
 from labelling.play.accounts import MAX_BATCH, create_accounts
 from labelling.studies.concluding import settle
 from labelling.studies.creating import coverage
-from labelling.studies.jobs import upload_labels
+from labelling.studies.jobs import remove_labels, upload_labels
 from labelling.studies.life_cycle import delete_study, set_status
+from labelling.studies.movie_set import list_movie_set
 from labelling.studies.preview import create_preview
 
 
@@ -31,6 +36,7 @@ def study_link(request: HttpRequest, study: Study) -> str:
 @staff_page
 def overview(request: StaffRequest, study: Study) -> HttpResponse:
     settle(study)
+    movies = list_movie_set(study.pools) if study.fixed_movies and not study.purged else []
     return show(
         request,
         "study",
@@ -40,6 +46,9 @@ def overview(request: StaffRequest, study: Study) -> HttpResponse:
         coverage=None if study.purged else coverage(study.pools),
         warnings=why_hopeless(study.plan),
         max_batch=MAX_BATCH,
+        movies=movies,
+        unplayable=[(movie, models) for movie, models in movies if models],
+        imports=[] if study.concluded_at else list_imports(study),
     )
 
 
@@ -58,6 +67,7 @@ def preview(request: StaffRequest, study: Study) -> HttpResponse:
 
 @staff_page
 @action("console-study")
+@once("Those accounts were already made: see your downloads. For more, press the button again.")
 def accounts(request: StaffRequest, study: Study) -> HttpResponse:
     table = create_accounts(study, submitted(request, count=forms.IntegerField())["count"])
     name = {"Content-Disposition": f'attachment; filename="{study.slug}-accounts.csv"'}
@@ -66,6 +76,7 @@ def accounts(request: StaffRequest, study: Study) -> HttpResponse:
 
 @staff_page
 @action("console-study")
+@once()
 def labels(request: StaffRequest, study: Study) -> None:
     given = submitted(request, file=forms.FileField(), uniform=forms.BooleanField(required=False))
     arguments = {
@@ -75,6 +86,16 @@ def labels(request: StaffRequest, study: Study) -> None:
         "slug": study.slug,
     }
     launch(request, upload_labels, "Import labels", lock=f"study {study.id}", **arguments)
+
+
+@staff_page
+@action("console-study")
+@once()
+def remove_import(request: StaffRequest, study: Study, id: int) -> None:
+    get_object_or_404(study.batches, id=id)
+    study.require_unconcluded()
+    arguments: dict[str, Any] = {"user_id": request.user.id, "slug": study.slug, "batch_id": id}
+    launch(request, remove_labels, "Remove an import", lock=f"study {study.id}", **arguments)
 
 
 @staff_page
@@ -91,5 +112,6 @@ urlpatterns = [
     path("studies/<slug:slug>/preview/", preview, name="study-preview"),
     path("studies/<slug:slug>/accounts/", accounts, name="study-accounts"),
     path("studies/<slug:slug>/labels/", labels, name="study-labels"),
+    path("studies/<slug:slug>/imports/<int:id>/remove/", remove_import, name="remove-import"),
     path("studies/<slug:slug>/delete/", delete, name="study-delete"),
 ]

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 
-from labelling.access.ownership import builds_for
+from labelling.access.ownership import builds_among, builds_for
 from labelling.models import Platform, Study
 from labelling.studies.movie_set import read_movie_set, write_movie_set
 from labelling.studies.plan import PLAN
@@ -47,7 +47,11 @@ WORDING = {
 
 class StudyForm(forms.ModelForm):
     builds = forms.TypedMultipleChoiceField(
-        coerce=int, error_messages={"required": "Choose at least one model."}
+        coerce=int,
+        error_messages={
+            "required": "Choose at least one model.",
+            "invalid_choice": "A ticked model has since been replaced or removed. Choose again.",
+        },
     )
     platform = forms.ChoiceField(
         label=WORDING["platform"][0],
@@ -59,7 +63,7 @@ class StudyForm(forms.ModelForm):
         label="Fixed set of movies",
         required=False,
         max_length=200_000,
-        widget=forms.Textarea({"rows": 5, "placeholder": "Toy Story (1995)\nHeat\n260, 296"}),
+        widget=forms.Textarea({"rows": 5, "placeholder": "Toy Story (1995)\nHeat\nid 260, 296"}),
         help_text="One title a line, or MovieLens ids. Empty offers the whole catalogue.",
     )
 
@@ -79,7 +83,10 @@ class StudyForm(forms.ModelForm):
         # A page opened before the plan was fixed still sends it, and any change must be refused.
         self.locked = self.frozen and not any(name in self.data for name in planned)
         offered = [] if self.locked else builds_for(user)
-        self.offered = {build.id: build for build in [*pinned, *offered]}
+        # A page opened before a rebuild sends the builds that it showed.
+        ticked = builds_among(user, self["builds"].data or [])
+        self.offered = {build.id: build for build in [*pinned, *offered, *ticked]}
+        self.movie_notes: list[str] = []
         chosen = pinned or [build for build in offered if build.name in models]
         self.initial["builds"] = [build.id for build in chosen]
         self.initial["movies"] = write_movie_set(study.fixed_movies)
@@ -99,9 +106,10 @@ class StudyForm(forms.ModelForm):
         if self.locked:
             return list(self.instance.fixed_movies)
         try:
-            return read_movie_set(self.cleaned_data["movies"])
+            ids, self.movie_notes = read_movie_set(self.cleaned_data["movies"])
         except InputError as error:
-            raise forms.ValidationError(str(error)) from error
+            raise forms.ValidationError(str(error).splitlines()) from error
+        return ids
 
     def clean_id_parameter(self) -> str:
         """Another platform does not inherit the last one's parameter."""

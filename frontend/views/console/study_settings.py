@@ -29,7 +29,7 @@ def study_settings(request: StaffRequest, study: Study | None = None) -> HttpRes
         except InputError as error:
             form.add_error(None, str(error))
         else:
-            messages.success(request, "Saved.")
+            messages.success(request, " ".join(["Saved.", *form.movie_notes]))
             return redirect("console-study", study.slug)
     return show(request, "study_settings", form=form, study=study)
 

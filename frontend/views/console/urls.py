@@ -13,6 +13,7 @@ PAGES = [
     "evaluation",
     "jobs",
     "account",
+    "experimenters",
 ]
 
 urlpatterns = [path("console/", include(f"frontend.views.console.{page}")) for page in PAGES]

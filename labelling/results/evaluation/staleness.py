@@ -32,3 +32,8 @@ def rebuilt_models(result: Evaluation, newest: Sequence[Build]) -> list[str]:
         for build in newest
         if build.name in scored and build.created_at.isoformat() > scored[build.name]
     ]
+
+
+def removed_models(result: Evaluation, newest: Sequence[Build]) -> list[str]:
+    built = {build.name: build.created_at.isoformat() for build in newest}
+    return [m["name"] for m in result["models"] if built.get(m["name"], "") < m["built_at"]]

@@ -79,10 +79,13 @@ def evaluation_notes(result: Evaluation) -> list[str]:
     )
 
 
-def stale_notes(result: Evaluation, answers_changed: bool, rebuilt: list[str]) -> list[str]:
+def stale_notes(
+    result: Evaluation, answers_changed: bool, rebuilt: list[str], removed: list[str]
+) -> list[str]:
     causes = [
         (answers_changed, "The study's answers have changed since."),
         (rebuilt, f"There is a newer build of {listed(rebuilt)}."),
+        (removed, f"The scored build of {listed(removed)} has been removed."),
         (not _has_bounds(result), "It was stored without bounds or corrected comparisons."),
     ]
     return [text for applies, text in causes if applies]

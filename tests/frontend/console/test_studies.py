@@ -1,4 +1,5 @@
 import csv
+import re
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -7,7 +8,8 @@ from labelling.play.accounts import create_accounts
 from labelling.play.shelves import shelves_of
 from labelling.results.report import study_report
 from models_catalog.jobs.running import run_waiting_jobs
-from tests.factories import make_build
+from models_catalog.similarity.builds import delete_build
+from tests.factories import make_answers, make_build, make_random_build
 from tests.players import joined
 
 PAGE = "/console/studies/pilot/"
@@ -78,6 +80,40 @@ def test_platform_ids_show_only_on_the_payment_list_and_never_as_formulas(
     )
     assert (row["platform_id"], row["status"], row["tasks"]) == ("'@SUM-1", "unfinished", "1")
     others = [PAGE, PAGE + "participants/", "/api/studies/pilot/quality/"]
-    for url in [*others, f"/admin/labelling/study/{study.id}/change/"]:
+    for url in [*others, "/console/experimenters/"]:
         reply = admin_client.get(url)
         assert reply.status_code == 200 and "SUM-1" not in reply.text
+
+
+def test_a_form_that_was_open_during_a_rebuild_keeps_the_builds_that_it_showed(client, study):
+    shown = make_random_build("mine", 4)
+    make_random_build("mine", 5)
+    save(client, "/console/new-study/", [shown], slug="new")
+    assert Study.objects.get(slug="new").builds == [shown]
+
+
+def test_a_build_that_is_gone_or_someone_elses_cannot_be_ticked(client, study, admin_user):
+    gone = make_random_build("gone", 4)
+    delete_build(type(gone).objects.get(id=gone.id))
+    for build in (gone, make_random_build("secret", 5, owner=admin_user, private=True)):
+        page = save(client, "/console/new-study/", [build], slug="new")
+        assert "replaced or removed" in page and "secret" not in page
+
+
+def test_the_overview_lists_the_set_and_names_what_cannot_be_played(client, study):
+    narrow = make_build("narrow", {1: [2, 3, 4, 5, 6], 2: [1]})
+    page = save(client, PAGE + "settings/", [narrow, study.builds[0]], movies="Movie 1\n2")
+    assert "2 was read as the id of Movie 2 (1952)" in page and "Movie 1 (1951)" in page
+    assert re.findall(r">([^<]+)</a>: ([^<]+)</li>", page) == [("Movie 2 (1952)", "narrow")]
+
+
+def test_every_page_counts_participants_alike(client, study):
+    create_accounts(study, 5)
+    joined(study, platform_id="idle")
+    for name in ("ann", "bo", "cy"):
+        make_answers(study, name, 1, {2: "similar"})
+    study.participants.filter(username="cy").update(exclusion_reason="Rushed")
+    for url in ("/console/", PAGE + "participants/", PAGE + "scoreboard/"):
+        text = re.sub(r"<[^>]+>", " ", client.get(url).text)
+        assert re.findall(r"(\d+)\D+of (\d+) who joined", text) == [("2", "4")]
+    assert study_report(study)["participants"] == 2

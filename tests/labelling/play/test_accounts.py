@@ -143,7 +143,7 @@ def test_staff_sign_in_is_throttled_too(client, experimenter, one_window):
         client.post("/console/sign-in/", {"username": "experimenter", "password": "x"})
     response = client.post("/console/sign-in/", {"username": "experimenter", "password": "secret"})
     assert "Too many attempts" in response.text
-    assert client.post("/admin/login/").url == "/console/sign-in/"
+    assert client.post("/admin/login/").url == "/console/experimenters/"
 
 
 def test_the_right_password_works_however_often_it_is_used(study, client, experimenter, one_window):
