@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
@@ -15,7 +16,7 @@ from models_catalog.similarity.builds import how_to_get
 from models_catalog.storage import data_path
 
 DEMO = "demo"
-SIMULATED = "demo-simulated"
+SIMULATED, CHALLENGE = "demo-simulated", "demo-challenger"
 # The most rated movies, which take minutes. A whole release can take hours.
 TMDB_MOVIES = 1000
 
@@ -34,13 +35,29 @@ def set_up_demo(movielens: str | None, metadata: Path | None, progress: Progress
         )
     elif notes:
         notes.append(f"Study {DEMO} keeps the models it began with. A new study gets the new ones.")
-    if not (study.purged or Study.objects.filter(slug=SIMULATED).exists()):
-        from labelling.studies.filling import fill_simulated_study
-
-        # In a tiny catalogue the models' lists are too alike to simulate. The game still works.
-        with suppress(InputError):
-            fill_simulated_study(SIMULATED, study.builds, progress=progress)
+    if not study.purged:
+        _simulate(study.builds, progress)
     return notes + _describe(study)
+
+
+def _simulate(builds: list[Build], progress: Progress) -> None:
+    from labelling.studies.filling import fill_simulated_study
+
+    old, new = builds[0], builds[-1]
+    challenge = {"challenger": new.name, "margin": 2, "participants": 80, "tasks": 4}
+    designs: dict[str, dict[str, Any]] = {
+        SIMULATED: {"builds": builds},
+        CHALLENGE: {
+            "builds": [old, new],
+            "precisions": {old.name: 0.5, new.name: 0.62},
+            **challenge,
+        },
+    }
+    for slug, design in designs.items():
+        if not Study.objects.filter(slug=slug).exists():
+            # In a tiny catalogue the models' lists are too alike to simulate. The game still works.
+            with suppress(InputError):
+                fill_simulated_study(slug, progress=progress, **design)
 
 
 def _import(movielens: str | None, metadata: Path | None, progress: Progress) -> list[str]:

@@ -79,6 +79,7 @@ def _table(models: list[str], judges: Judges, rows: pl.DataFrame) -> LabelTable:
         full_details=firsts["view"].eq_missing("full").to_numpy(),
         started=_times(firsts["task_started_at"]),
         finished=_flags(firsts["task_finished"]),
+        expected=np.stack([_reals(firsts, f"expected_{name}") for name in models], axis=1),
     )
     proposers = rows["models"].fill_null("").str.split("|")
     # Where ranks are withheld, all that is known is which pairs the model proposed.
@@ -93,7 +94,9 @@ def _table(models: list[str], judges: Judges, rows: pl.DataFrame) -> LabelTable:
         time=_times(rows["answered_at"]),
         ranks=np.stack(list(map(_numbers, ranks)), axis=1),
         sampling=_codes(rows["sampling"], SAMPLINGS),
-        chance=rows["chance"].cast(pl.Float64).to_numpy(),
+        chance=_reals(rows, "chance"),
+        weight=_reals(rows, "weight"),
+        prediction=_reals(rows, "prediction"),
         status=_codes(rows["status"], STATUSES),
     )
     return LabelTable(models, judges, tasks, labels)
@@ -101,6 +104,13 @@ def _table(models: list[str], judges: Judges, rows: pl.DataFrame) -> LabelTable:
 
 def _numbers(cells: pl.Series) -> Array:
     return cells.cast(pl.Int64).fill_null(0).to_numpy()
+
+
+def _reals(rows: pl.DataFrame, column: str) -> Array:
+    """Only an assisted study has the columns of predictions."""
+    return (
+        rows[column].cast(pl.Float64).to_numpy() if column in rows else np.full(len(rows), np.nan)
+    )
 
 
 def _flags(cells: pl.Series) -> Array:

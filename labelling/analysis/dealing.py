@@ -1,18 +1,23 @@
 """Which candidates a participant judges, and in what order. docs/method.md gives the reasons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from random import Random
 
 import numpy as np
 
+from labelling.analysis.choosing import REPEATS
 from labelling.analysis.stats.counts import Array
-from models_catalog.similarity.lists import Lists
+from models_catalog.similarity.lists import TOP, Lists
 
 MIN_DEPTH = 5
 DECK_SIZE = 20
 PARTICIPANTS_PER_DECK = 3
+# Where a study has contenders, a pair on which they differ is this many times as likely as another.
+FOCUS = 8
+# A focused deck is shorter where they hardly differ, but still more than fills the board.
+LEAST_CARDS = 12
 # The Random shelf draws from this many of the most rated movies.
 WELL_KNOWN = 200
 
@@ -24,10 +29,30 @@ class Pool:
     depth: int
     ranks: dict[int, bytes]
 
-    @property
-    def chance(self) -> float:
-        """Of each candidate being in a deck."""
-        return min(DECK_SIZE / len(self.ranks), 1)
+    @cached_property
+    def groups(self) -> dict[tuple[bool, ...], list[int]]:
+        """The candidates, by which of the models propose them."""
+        groups: dict[tuple[bool, ...], list[int]] = {}
+        for candidate, ranks in self.ranks.items():
+            groups.setdefault(tuple(rank > 0 for rank in ranks), []).append(candidate)
+        return dict(sorted(groups.items()))
+
+    def chances(self, contenders: Sequence[int] | None) -> list[float]:
+        """For each group, that of one of its candidates being in a deck. It is never zero."""
+        sizes, total = list(map(len, self.groups.values())), len(self.ranks)
+        if contenders is None:
+            return [min(DECK_SIZE / total, 1)] * len(sizes)
+        differ = [len({proposed[m] for m in contenders}) > 1 for proposed in self.groups]
+        telling = sum(size for size, differs in zip(sizes, differ, strict=True) if differs)
+        demand = telling + (total - telling) / FOCUS
+        cards = min(max(round(demand), LEAST_CARDS), DECK_SIZE, total)
+        high = min(cards / demand, 1)
+        low = (cards - high * telling) / max(total - telling, 1)
+        return [high if differs else low for differs in differ]
+
+    def chance_of_each(self, contenders: Sequence[int] | None) -> dict[int, float]:
+        groups = zip(self.groups.values(), self.chances(contenders), strict=True)
+        return {candidate: chance for group, chance in groups for candidate in group}
 
 
 @dataclass(frozen=True)
@@ -36,28 +61,35 @@ class Pools:
 
     lists: Mapping[str, Lists]
     fixed_movies: Sequence[int] = ()
+    depth: int | None = None
 
     def of(self, movie: int) -> Pool:
         """Empty for a movie that is not playable."""
         if self.fixed_movies and movie not in self.fixed_movies:
             return Pool(0, {})
-        return pool_lists([[id for id, _ in lists.of(movie)] for lists in self.lists.values()])
+        lists = [[id for id, _ in lists.of(movie)] for lists in self.lists.values()]
+        return pool_lists(lists, self.depth)
 
     @cached_property
     def playable(self) -> Array:
         """The ascending ids of the movies for which every model has enough candidates."""
         return reduce(np.intersect1d, map(self.covered_by, self.lists))
 
+    @property
+    def least(self) -> int:
+        return self.depth or MIN_DEPTH
+
     def covered_by(self, model: str) -> Array:
-        covered = self.lists[model].movie_ids[self.lists[model].lengths >= MIN_DEPTH]
+        covered = self.lists[model].movie_ids[self.lists[model].lengths >= self.least]
         return covered[np.isin(covered, self.fixed_movies)] if self.fixed_movies else covered
 
 
-def pool_lists(lists: Sequence[Sequence[int]]) -> Pool:
-    """Cut the lists to the shortest and pool them. Too short a list leaves the pool empty."""
-    depth = min(map(len, lists))
-    if depth < MIN_DEPTH:
+def pool_lists(lists: Sequence[Sequence[int]], depth: int | None = None) -> Pool:
+    """Cut the lists to `depth`, or else to the shortest. Too short a list leaves the pool empty."""
+    shortest = min(map(len, lists))
+    if shortest < (depth or MIN_DEPTH):
         return Pool(0, {})
+    depth = depth or shortest
     ranks: dict[int, bytearray] = {}
     for model, candidates in enumerate(lists):
         for rank, candidate in enumerate(candidates[:depth], start=1):
@@ -65,20 +97,35 @@ def pool_lists(lists: Sequence[Sequence[int]]) -> Pool:
     return Pool(depth, {candidate: bytes(row) for candidate, row in ranks.items()})
 
 
-def draw_deck(pool: Pool, rng: Random) -> list[int]:
-    """Draw up to `DECK_SIZE` candidates, each with the same chance, balanced among the models.
+def draw_deck(pool: Pool, rng: Random, contenders: Sequence[int] | None = None) -> dict[int, float]:
+    """Up to `DECK_SIZE` candidates, each with its chance. Without contenders, those are equal.
 
-    Candidates are lined up by the set of models that propose them and picked at even steps from
-    a random start, so each such group gets its proportional share to within one card.
+    The groups are lined up and picked from at even steps from a random start, so each gets its
+    share to within one card.
     """
-    line = shuffled(list(pool.ranks), rng)
-    if len(line) <= DECK_SIZE:
-        return line
-    line.sort(key=lambda candidate: [rank > 0 for rank in pool.ranks[candidate]])
-    start = rng.randrange(len(line))
-    return [line[(start + pick * len(line)) // DECK_SIZE] for pick in range(DECK_SIZE)]
+    # Kept off the ends, where rounding could add or drop a card.
+    deck: dict[int, float] = {}
+    reach = rng.uniform(1e-9, 1 - 1e-9)
+    for group, chance in zip(pool.groups.values(), pool.chances(contenders), strict=True):
+        before, reach = reach, reach + chance * len(group)
+        deck |= dict.fromkeys(rng.sample(group, int(reach) - int(before)), chance)
+    return deck
 
 
-def shuffled(candidates: list[int], rng: Random) -> list[int]:
+def is_reused(uses: int, contenders: Sequence[int] | None, repeats: Callable[[], int]) -> bool:
+    """Whether a deck that has had these uses serves again. `repeats` counts the study's so far."""
+    if contenders is None:
+        return 0 < uses < PARTICIPANTS_PER_DECK
+    return uses == 1 and repeats() < REPEATS
+
+
+def weights_of(chance: Array, depth: Array) -> Array:
+    """Undo unequal chances, so that every task stands for the whole of its movie's lists."""
+    return TOP / (chance * depth)
+
+
+def shuffled(candidates: Iterable[int], rng: Random) -> list[int]:
     """One participant's order. It is uniform because people stop early, and it hides the groups."""
-    return rng.sample(candidates, len(candidates))
+    order = list(candidates)
+    rng.shuffle(order)
+    return order

@@ -2,11 +2,23 @@
 
 from typing import TypedDict
 
+RANK, BEST, CHALLENGER = "rank", "best", "challenger"
+FREE, OFFERED, ASSIGNED = "free", "offered", "assigned"
+# A study that stops by itself looks at its answers whenever they have grown by this share.
+GROWTH = 0.04
+
 
 class Plan(TypedDict):
+    goal: str
+    challenger: str | None
+    margin: float | None  # in points
+    depth: int | None  # None where each movie's lists are cut to the shortest
+    choice: str
+    among: int | None  # the study is about this many of the best-known movies, or about all
+    movies: int | None  # how many that makes, of those that are playable
+    assist: str | None
     participants: int | None  # the planned size
     tasks: int | None  # the quota of each participant
-    movies: int | None  # how many are playable, if the study has a fixed set
     screening: bool
     attention_limit: int | None  # this many failed attention cards set a participant aside
     fixed_at: str | None

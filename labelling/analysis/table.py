@@ -10,7 +10,7 @@ from labelling.analysis.stats.counts import Array, Table
 
 # Each coded column holds a position in one of these lists.
 ANSWERS = ["similar", "not_similar", "skip"]
-WAYS_OF_CHOOSING = ["popular", "random", "search"]
+WAYS_OF_CHOOSING = ["popular", "random", "search", "offer"]
 SAMPLINGS = ["dealt", "uniform", "unknown"]
 DEALT, UNIFORM, UNKNOWN = range(len(SAMPLINGS))
 STATUSES = ["counted", "excluded", "too_fast", "inattentive", "late", "repeat"]
@@ -55,10 +55,11 @@ class Tasks(Table):
     full_details: Array
     started: Array
     finished: Array  # whether a deck was dealt, and every card of it answered
+    expected: Array  # (tasks, models): the mean prediction over each cut list, or NaN
 
 
 @dataclass(frozen=True)
-class Labels(Table):
+class Judgements(Table):
     task: Array  # a row of the tasks
     position: Array
     candidate: Array
@@ -68,6 +69,12 @@ class Labels(Table):
     sampling: Array
     chance: Array  # of the pair being dealt; NaN where it is not on record
     status: Array
+
+
+@dataclass(frozen=True)
+class Labels(Judgements):
+    weight: Array  # 1 where every pair had the same chance
+    prediction: Array  # by what the plan names to assist, or NaN
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,14 @@ from rest_framework.response import Response
 
 from labelling.access import sessions
 from labelling.access.throttle import throttle_join
+from labelling.analysis.plan import FREE
 from labelling.api import serializers
 from labelling.api.participant import ParticipantView
 from labelling.api.validation import validated
-from labelling.models import Card, Task
+from labelling.models import Card, Participant, Task
 from labelling.play.accounts import consent, join, replace_unseen_password
 from labelling.play.answers import CARDS_SHOWN, answered_cards, next_card, record_answer
+from labelling.play.offers import offered_movies
 from labelling.play.recruiting import is_someone_else
 from labelling.play.shelves import played_movies, shelves_of
 from labelling.play.tasks import lock_task, start_task
@@ -47,22 +49,37 @@ class Movies(ParticipantView):
         parameters=[serializers.ShelfQuerySerializer], responses=serializers.ShelfSerializer
     )
     def get(self, request: Request, slug: str) -> Response:
-        """A shelf of movies that the participant has not played, or the results of a search."""
+        """A shelf of unplayed movies, or a search's results. Without free choice, the offer."""
         from models_catalog.search import search_movies
 
         participant = self.participant()
         query = validated(serializers.ShelfQuerySerializer, request.query_params)
-        shelves, played = shelves_of(participant.study), played_movies(participant)
+        if participant.study.choice != FREE:
+            return _shelf(participant, offered_movies(participant))
         if "q" in request.query_params:
-            ids = search_movies(query.get("q", ""))
-        else:
-            ids = (shelves.random if query["shelf"] == "random" else shelves.popular)(played)
-        movies = Movie.objects.only("title", "year", "poster_url").in_bulk(ids)
-        shelf = serializers.ShelfSerializer(
-            {"results": [movies[id] for id in ids]},
-            context={"playable": shelves.playable, "played": played},
-        )
-        return Response(shelf.data)
+            return _shelf(participant, search_movies(query.get("q", "")))
+        shelves = shelves_of(participant.study)
+        shelf = shelves.random if query["shelf"] == "random" else shelves.popular
+        return _shelf(participant, shelf(played_movies(participant)))
+
+
+class Pass(ParticipantView):
+    @extend_schema(request=serializers.PassSerializer, responses=serializers.ShelfSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Say that none of the movies on offer is known, and get others. Safe to repeat."""
+        participant = self.participant()
+        unknown = validated(serializers.PassSerializer, request.data)["movies"]
+        return _shelf(participant, offered_movies(participant, unknown))
+
+
+def _shelf(participant: Participant, ids: list[int]) -> Response:
+    movies = Movie.objects.only("title", "year", "poster_url").in_bulk(ids)
+    context = {
+        "playable": shelves_of(participant.study).playable,
+        "played": played_movies(participant),
+    }
+    results = {"results": [movies[id] for id in ids]}
+    return Response(serializers.ShelfSerializer(results, context=context).data)
 
 
 class Tasks(ParticipantView):
@@ -144,5 +161,6 @@ urlpatterns = [
     path("tasks/<int:id>/finish/", Finish.as_view()),
     path("studies/<slug:slug>/participants/", Participants.as_view()),
     path("studies/<slug:slug>/movies/", Movies.as_view()),
+    path("studies/<slug:slug>/pass/", Pass.as_view()),
     path("studies/<slug:slug>/tasks/", Tasks.as_view()),
 ]

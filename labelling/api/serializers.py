@@ -44,6 +44,12 @@ class ShelfQuerySerializer(serializers.Serializer):
     )
 
 
+class PassSerializer(serializers.Serializer):
+    movies = serializers.ListField(
+        child=serializers.IntegerField(), max_length=50, help_text="All of those on offer."
+    )
+
+
 class ChoiceSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     title = serializers.CharField()

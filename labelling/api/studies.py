@@ -24,6 +24,11 @@ from labelling.studies.movie_set import checked_movie_set
 from models_catalog.models import Build
 
 
+class PopulationField(serializers.IntegerField):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return None if data == "all" else super().run_validation(data)
+
+
 class StudySerializer(serializers.ModelSerializer):
     models = serializers.ListField(
         child=serializers.SlugField(),
@@ -33,6 +38,9 @@ class StudySerializer(serializers.ModelSerializer):
     )
     fixed_movies = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=MAX_ID), required=False
+    )
+    among = PopulationField(
+        required=False, allow_null=True, help_text='How many of the best-known movies, or "all".'
     )
 
     class Meta:
@@ -93,7 +101,7 @@ class Studies(StaffView):
     def post(self, request: Request) -> Response:
         """Create a draft on the newest builds."""
         settings = validated(StudySerializer, request.data)
-        builds = choose_builds(settings.pop("models", []), request.user)
+        builds = choose_builds(settings.pop("models", []), request.user, settings.get("challenger"))
         study = create_study(builds=builds, owner=request.user, **settings)
         return Response(StudySerializer(study).data, status=201)
 

@@ -36,6 +36,11 @@ def import_labels(
     `uniform` declares that every pair in the study's pooled lists had the same chance.
     """
     study.require_unconcluded()
+    if uniform and study.stops_by_itself:
+        raise InputError(
+            f"{study} deals its own pairs unevenly, so only its own answers decide. An earlier "
+            "study can still help it: see `create_study --assist`."
+        )
     file = read_label_file(path, progress, file_name, anonymous=False)
     answered = _answers(study, file)
     rows = _ranked(study, from_elsewhere(answered, study), progress)

@@ -6,9 +6,10 @@ from datetime import datetime
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
+from labelling.analysis.dealing import weights_of
 from labelling.analysis.screening import screen
 from labelling.analysis.stats.counts import BLANK, objects, tally
-from labelling.analysis.table import LATE, Judges, Labels, LabelTable, Tasks
+from labelling.analysis.table import DEALT, LATE, Judgements, Judges, Labels, LabelTable, Tasks
 from labelling.labels.rows import Rows, current_rows, read_rows
 from labelling.labels.snapshot import read_snapshot
 from labelling.models import Label, Participant, Study, Task
@@ -53,9 +54,16 @@ def _table(study: Study, judges: Judges, rows: Rows) -> LabelTable:
     ).T
     failed_in_time = np.bincount(checked[failed & (checks.status != LATE)], minlength=len(judges))
 
-    columns = {field.name: getattr(rows.labels, field.name) for field in fields(Labels)}
-    labels = Labels(**columns).take(answered & (rows.labels.instructed == BLANK))
+    given = rows.labels.take(answered & (rows.labels.instructed == BLANK))
+    labels = Labels(
+        **{field.name: getattr(given, field.name) for field in fields(Judgements)},
+        weight=np.ones(len(given)),
+        prediction=np.full(len(given), np.nan),
+    )
     labels.task[:] = stored.id.searchsorted(labels.task)
+    if study.stops_by_itself:
+        dealt = labels.sampling == DEALT
+        labels.weight[dealt] = weights_of(labels.chance[dealt], stored.depth[labels.task[dealt]])
     answers = np.bincount(labels.task, minlength=len(stored))
     tasks = Tasks(
         id=stored.id,
@@ -66,6 +74,7 @@ def _table(study: Study, judges: Judges, rows: Rows) -> LabelTable:
         full_details=stored.full_details,
         started=stored.started,
         finished=(answers == stored.size) & (answers > 0),
+        expected=np.full((len(stored), len(study.builds)), np.nan),
     )
     table = LabelTable(study.model_names, judges, tasks, labels)
     screen(table, study.plan, failed_in_time, np.isin(judges.id, _repeats(study)))

@@ -17,7 +17,7 @@ from labelling.analysis.table import (
     UNIFORM,
     UNKNOWN,
     WAYS_OF_CHOOSING,
-    Labels,
+    Judgements,
 )
 from labelling.labels.columns import Hex, Milliseconds, position_in, read_columns
 from labelling.models import BatchState, Label, Study, Task
@@ -45,7 +45,7 @@ class TaskRows(Table):
 
 
 @dataclass(frozen=True)
-class LabelRows(Labels):
+class LabelRows(Judgements):
     """`task` is an id here. Attention cards' answers and undone ones are among them."""
 
     id: Array

@@ -7,7 +7,7 @@ from labelling.models.labels import Label
 from labelling.models.participants import Origin, Participant
 from labelling.models.platforms import Platform
 from labelling.models.studies import Status, Strata, Study, StudyModel
-from labelling.models.tasks import Answer, Card, Deck, Task, Via
+from labelling.models.tasks import Answer, Card, Deck, Offer, Task, Via
 from labelling.models.taste import MarkRevision, MovieRating, WatchlistEntry
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Label",
     "MarkRevision",
     "MovieRating",
+    "Offer",
     "Origin",
     "Participant",
     "Platform",

@@ -1,8 +1,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
+from uuid import UUID
 
+import numpy as np
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import ValidationError
@@ -12,13 +14,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from labelling.analysis.dealing import Pools
-from labelling.analysis.plan import Plan
+from labelling.analysis.plan import ASSIGNED, BEST, CHALLENGER, FREE, OFFERED, RANK, Plan
 from labelling.errors import Conflict
 from labelling.models import texts
 from labelling.models.platforms import ID_PARAMETERS, Platform, completion_problem, platform_using
 from models_catalog.errors import InputError
 from models_catalog.models import Build
 from models_catalog.similarity.builds import load_lists
+from models_catalog.similarity.lists import TOP
 
 # Many leave without ending the study. After this long without an answer, they count as done.
 GONE_AFTER = timedelta(hours=1)
@@ -38,6 +41,8 @@ class Strata(models.Model):
     # Lists of [label, ids], since PostgreSQL does not keep the order of an object's keys.
     genres = models.JSONField()
     popularity = models.JSONField()
+    # Every id, the most rated first. Recorded when a study first needs it.
+    by_ratings = models.JSONField(null=True, blank=True)
 
     class Meta:
         verbose_name_plural = "strata"
@@ -63,8 +68,10 @@ class StudyQuerySet(models.QuerySet["Study"]):
         return study
 
 
-def _optional_count() -> "models.PositiveIntegerField[int | None, int | None]":
-    bounds = [MinValueValidator(1), MaxValueValidator(100_000_000)]
+def _optional_count(
+    most: int = 100_000_000,
+) -> "models.PositiveIntegerField[int | None, int | None]":
+    bounds = [MinValueValidator(1), MaxValueValidator(most)]
     return models.PositiveIntegerField(null=True, blank=True, validators=bounds)
 
 
@@ -90,6 +97,24 @@ class Study(models.Model):
     )
     # Movie ids that participants choose among; empty for the whole catalogue.
     fixed_movies = models.JSONField(default=list, blank=True)
+
+    goal = models.CharField(max_length=4, choices={RANK: RANK, BEST: BEST}, default=RANK)
+    # With one, only this model is compared with each of the others.
+    challenger = models.SlugField(blank=True, db_index=False)
+    # In points. A challenger that trails by less is no worse.
+    margin = models.FloatField(
+        null=True, blank=True, validators=[MinValueValidator(0.1), MaxValueValidator(50)]
+    )
+    depth = _optional_count(TOP)
+    choice = models.CharField(
+        max_length=8, choices={way: way for way in (FREE, OFFERED, ASSIGNED)}, default=FREE
+    )
+    # The study is about this many of the best-known playable movies, or about all of them.
+    among = _optional_count()
+    # The machine judge, model or earlier study whose predictions sharpen the estimates.
+    assist = models.SlugField(blank=True, db_index=False)
+    # Positions of the models on whose differences cards are spent, as of the last look.
+    focus = models.JSONField(default=list, blank=True)
 
     consent_text = models.TextField(max_length=20_000, default=texts.CONSENT)
     # One five-point statement a line.
@@ -151,17 +176,40 @@ class Study(models.Model):
 
     @property
     def pools(self) -> Pools:
-        return pools_of(self.builds, self.fixed_movies)
+        lists = {build.name: load_lists(build) for build in self.builds}
+        return Pools(lists, self.population if self.among else self.fixed_movies, self.depth)
+
+    @property
+    def population(self) -> list[int]:
+        """The movies that the study is about, the best known first."""
+        assert self.strata_id is not None
+        files, movies = tuple(build.file for build in self.builds), tuple(self.fixed_movies)
+        known = _population(tuple(self.builds), files, movies, self.depth, self.strata_id)
+        return known[: self.among]
+
+    @property
+    def stops_by_itself(self) -> bool:
+        return self.goal == BEST or bool(self.challenger)
+
+    @property
+    def contenders(self) -> list[int] | None:
+        """None where every pair has the same chance."""
+        return (self.focus or list(range(len(self.builds)))) if self.stops_by_itself else None
 
     @property
     def plan(self) -> Plan:
-        playable = (
-            self.fixed_movies if self.purged or not self.fixed_movies else self.pools.playable
-        )
+        movies = len(self.fixed_movies) or self.among
         return {
+            "goal": CHALLENGER if self.challenger else self.goal,
+            "challenger": self.challenger or None,
+            "margin": self.margin,
+            "depth": self.depth,
+            "choice": self.choice,
+            "among": self.among,
+            "movies": movies if self.purged or not movies else len(self.pools.playable),
+            "assist": self.assist or None,
             "participants": self.target_participants,
             "tasks": self.task_quota,
-            "movies": len(playable) or None,
             "screening": self.screening,
             "attention_limit": self.attention_limit,
             "fixed_at": fixed.isoformat(timespec="seconds")
@@ -205,8 +253,18 @@ class Study(models.Model):
         return [line.strip() for line in self.survey_statements.splitlines() if line.strip()]
 
 
-def pools_of(builds: Sequence[Build], fixed_movies: Sequence[int] = ()) -> Pools:
-    return Pools({build.name: load_lists(build) for build in builds}, fixed_movies)
+@lru_cache(maxsize=16)
+def _population(
+    builds: Sequence[Build],
+    files: Sequence[str],
+    fixed_movies: Sequence[int],
+    depth: int | None,
+    strata: UUID,
+) -> list[int]:
+    """`files` only tells apart builds that had the same id."""
+    pools = Pools({build.name: load_lists(build) for build in builds}, fixed_movies, depth)
+    ids = np.array(Strata.objects.values_list("by_ratings", flat=True).get(revision=strata))
+    return list(ids[np.isin(ids, pools.playable)].tolist())
 
 
 class StudyModel(models.Model):

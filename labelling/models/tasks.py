@@ -17,6 +17,7 @@ class Via(models.TextChoices):
     POPULAR = "popular"
     RANDOM = "random"
     SEARCH = "search"
+    OFFER = "offer"
 
 
 class Deck(models.Model):
@@ -25,14 +26,30 @@ class Deck(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="decks", db_index=False)
     movie = models.ForeignKey(Movie, models.PROTECT, related_name="+", db_index=False)
     candidates = models.JSONField(default=list)
-    # How many more participants get these candidates before new ones are drawn.
-    uses_left = models.PositiveSmallIntegerField(default=0)
+    # The study's when they were drawn, from which each candidate's chance follows.
+    contenders = models.JSONField(null=True, blank=True)
+    # How many participants got these candidates, and how many got any for this movie.
+    uses = models.PositiveSmallIntegerField(default=0)
+    tasks = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "movie"], name="one_live_deck")]
 
     def __str__(self) -> str:
         return f"deck for movie {self.movie_id}"
+
+
+class Offer(models.Model):
+    """The movies that a participant may choose among next, where the choice is not free."""
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="+")
+    movies = models.JSONField(default=list)
+    # What they said they do not know, and how many offers in a row they have passed.
+    passed = models.JSONField(default=list)
+    passes = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"offer to {self.participant_id}"
 
 
 class Task(models.Model):

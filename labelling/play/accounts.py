@@ -9,7 +9,7 @@ from labelling.play.credentials import check_password, hash_password, new_passwo
 from labelling.play.journey import mark
 from labelling.play.recruiting import check_platform_id
 from labelling.play.terms import terms_of, version_of
-from labelling.studies.concluding import settle, settled
+from labelling.studies.concluding import settle_if_full
 from models_catalog.errors import InputError
 
 MAX_BATCH = 5000
@@ -31,7 +31,7 @@ def require_open(study: Study) -> None:
 
 def require_room(study: Study) -> None:
     """For a newcomer. Those who are under way may finish in a study that is full."""
-    settle(study)
+    settle_if_full(study)
     _require_not_full(study)
 
 
@@ -43,7 +43,8 @@ def _require_not_full(study: Study) -> None:
 
 def consent(participant: Participant, version: str = "") -> None:
     """For an account that was handed out."""
-    with settled(participant.study) as study:
+    settle_if_full(participant.study)
+    with participant.study.locked() as study:
         mark(participant, "consented_at", consent_text=_admit(study, version))
 
 
@@ -57,7 +58,7 @@ def join(study: Study, platform_id: str = "", version: str = "") -> tuple[Partic
         if Participant.objects.filter(username=participant.username).exists():
             continue
         try:
-            with settled(study) as current:
+            with study.locked() as current:
                 participant.platform_id = check_platform_id(current, platform_id)
                 participant.consent_text = _admit(current, version)
                 participant.consented_at = timezone.now()

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from labelling.models import Participant
 from labelling.play.shelves import shelves_of
-from labelling.studies.concluding import settle
+from labelling.studies.concluding import settle_if_full
 from labelling.studies.standing import PROGRESS, Standing, standing
 
 
@@ -17,7 +17,7 @@ def standing_of(participant: Participant) -> Standing:
 
 def complete(participant: Participant, survey: list[dict[str, Any]]) -> None:
     mark(participant, "completed_at", survey=survey)
-    settle(participant.study)
+    settle_if_full(participant.study)
 
 
 def mark(participant: Participant, moment: str, **values: object) -> None:

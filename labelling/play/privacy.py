@@ -9,7 +9,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from labelling.errors import Conflict
-from labelling.models import Change, Label, Participant, Study
+from labelling.models import Change, Label, Offer, Participant, Study
 from labelling.play.terms import OTHER_HOSTS, deleted_and_kept
 from labelling.studies.concluding import amend, settle
 
@@ -20,6 +20,7 @@ def personal_data(participant: Participant) -> dict[str, Any]:
     """What a participant gave us. Nothing in it tells how their cards were chosen."""
     answers = Label.objects.filter(task__participant=participant).exclude(answer="")
     tasks = participant.tasks.order_by("id")
+    passed = Offer.objects.filter(participant=participant).values_list("passed", flat=True)
     return {
         "about": [
             f"If you withdraw, we delete {deleted_and_kept(bool(participant.platform_id))}",
@@ -45,6 +46,7 @@ def personal_data(participant: Participant) -> dict[str, Any]:
                 answered_at=F("changed_at"),
             )
         ),
+        "passed_movie_ids": passed.first() or [],
         "survey": participant.survey,
         "ratings": list(participant.ratings.values("movie_id", "stars", "rated_at", **TITLE)),
         "watchlist": list(participant.watchlist.values("movie_id", "added_at", **TITLE)),
@@ -90,3 +92,4 @@ def _erase(participant: Participant) -> None:
     for given in (participant.tasks, participant.ratings, participant.watchlist):
         given.all().delete()
     participant.mark_revisions.all().delete()
+    Offer.objects.filter(participant=participant).delete()

@@ -37,7 +37,16 @@ class Shelves:
 def shelves_of(study: Study) -> Shelves:
     if study.purged:
         return Shelves(frozenset(), [], [], 0)
-    return _arrange(study, (*study.builds, *study.fixed_movies, Catalogue.require().revision))
+    return _arrange(
+        study,
+        (
+            *study.builds,
+            *study.fixed_movies,
+            study.depth,
+            study.among,
+            Catalogue.require().revision,
+        ),
+    )
 
 
 def played_movies(participant: Participant) -> set[int]:

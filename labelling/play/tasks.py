@@ -4,21 +4,17 @@ from random import SystemRandom
 
 from django.db.models import Q
 
-from labelling.analysis.dealing import (
-    DECK_SIZE,
-    PARTICIPANTS_PER_DECK,
-    WELL_KNOWN,
-    Pool,
-    draw_deck,
-    shuffled,
-)
+from labelling.analysis.dealing import WELL_KNOWN, Pool, shuffled
+from labelling.analysis.plan import FREE
 from labelling.errors import Conflict
-from labelling.models import Answer, Card, Deck, Participant, Status, Study, Task
+from labelling.models import Answer, Card, Participant, Status, Study, Task, Via
 from labelling.play.accounts import require_open
+from labelling.play.decks import use_deck
 from labelling.play.journey import standing_of
+from labelling.play.offers import take_offer
 from labelling.play.privacy import unless_withdrawn
 from labelling.play.shelves import shelves_of
-from labelling.studies.concluding import settle
+from labelling.studies.concluding import settle_if_full, settle_if_grown
 from labelling.studies.locking import lock_tasks
 from models_catalog.errors import InputError
 
@@ -37,11 +33,13 @@ def start_task(participant: Participant, movie_id: int, via: str = "") -> tuple[
     check = _attention_card(study, movie_id, pool) if study.attention_cards else None
     with unless_withdrawn(participant):
         _require_room_in_quota(participant, movie_id)
+        if study.choice != FREE:
+            via = Via.OFFER
         details = {"via": via, "depth": pool.depth, "full_details": study.full_details}
-        details["size"] = min(len(pool.ranks), DECK_SIZE)
         task, created = participant.tasks.get_or_create(movie_id=movie_id, defaults=details)
         if created:
-            _deal(task, pool, _use_deck(study, movie_id, pool), check)
+            take_offer(participant, movie_id)
+            _deal(task, pool, use_deck(study, movie_id, pool, RANDOM), check)
     return task, created
 
 
@@ -50,7 +48,8 @@ def lock_task(task: Task) -> None:
     lock_tasks(Task.objects.filter(id=task.id).exclude(participant__study__status=Status.CLOSED))
     study = task.participant.study
     if study.target_participants and standing_of(task.participant).fulfilled:
-        settle(study)
+        settle_if_full(study)
+    settle_if_grown(study)
 
 
 def _require_may_start(participant: Participant) -> None:
@@ -73,18 +72,11 @@ def _require_room_in_quota(participant: Participant, movie_id: int) -> None:
         )
 
 
-def _use_deck(study: Study, movie_id: int, pool: Pool) -> list[int]:
-    deck, _ = Deck.objects.select_for_update().get_or_create(study=study, movie_id=movie_id)
-    if not deck.uses_left:
-        deck.candidates, deck.uses_left = draw_deck(pool, RANDOM), PARTICIPANTS_PER_DECK
-    deck.uses_left -= 1
-    deck.save(update_fields=["candidates", "uses_left"])
-    return list(deck.candidates)
-
-
-def _deal(task: Task, pool: Pool, candidates: list[int], check: Card | None) -> None:
-    order = shuffled(candidates, RANDOM)
-    cards = [Card(candidate_id=id, ranks=pool.ranks[id], chance=pool.chance) for id in order]
+def _deal(task: Task, pool: Pool, deck: dict[int, float], check: Card | None) -> None:
+    task.size = len(deck)
+    task.save(update_fields=["size"])
+    order = shuffled(deck, RANDOM)
+    cards = [Card(candidate_id=id, ranks=pool.ranks[id], chance=deck[id]) for id in order]
     if check:
         cards.insert(RANDOM.randint(0, len(cards)), check)
     for position, card in enumerate(cards):

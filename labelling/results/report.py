@@ -19,7 +19,9 @@ from labelling.labels.snapshot import read_snapshot
 from labelling.models import Conclusion, Study
 from labelling.studies.concluding import settle
 from labelling.studies.strata import load_strata
+from models_catalog.errors import InputError
 from models_catalog.models import Catalogue, Movie
+from models_catalog.similarity.lists import TOP
 
 # Scoring a large study at every poll would slow the answers.
 STALE_SECONDS = 3
@@ -36,9 +38,11 @@ class Snapshot:
         return sha256(json.dumps(self.report).encode()).hexdigest()[:16]
 
 
-def study_report(study: Study) -> Report:
-    """The study's results as they stand, ready for JSON."""
-    return _snapshot(study).report
+def study_report(study: Study, at: int | None = None) -> Report:
+    """The study's results as they stand, ready for JSON; with `at`, for that many of each list."""
+    if at and at > (deepest := study.depth or TOP):
+        raise InputError(f"This study's lists end at {deepest}, so it has no figures at {at}.")
+    return _snapshot(study, at).report
 
 
 def live_snapshot(study: Study) -> Snapshot:
@@ -53,12 +57,12 @@ def _shared(study: Study, *until_these_change: object) -> Snapshot:
     return _snapshot(study)
 
 
-def _snapshot(study: Study) -> Snapshot:
+def _snapshot(study: Study, at: int | None = None) -> Snapshot:
     settle(Study.objects.get(id=study.id))
     with read_snapshot():
         study = Study.objects.get(id=study.id)
         scored, now = Scored.counted(load_labels(study)), int(time.time() * 1000)
-        return Snapshot(build_report(scored, context_of(study), movie_names, now), scored.pairs)
+        return Snapshot(build_report(scored, context_of(study), movie_names, now, at), scored.pairs)
 
 
 def context_of(study: Study) -> Context:
@@ -84,10 +88,13 @@ def context_of(study: Study) -> Context:
             for at, kind, count in amendments
         ],
         "withdrawn": study.participants.exclude(withdrawn_at=None).count(),
-        "overlap": None if study.purged else _overlap(study, *files, *study.fixed_movies),
+        "overlap": None
+        if study.purged
+        else _overlap(study, *files, study.depth, study.among, *study.fixed_movies),
         "genres": genres,
         "popularity": popularity,
-        "withheld_ranks": {},
+        "machines": [],
+        "withheld": {},
     }
 
 

@@ -9,7 +9,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.forms import model_to_dict
 
-from labelling.analysis.dealing import MIN_DEPTH, Pools
+from labelling.analysis.dealing import Pools
+from labelling.analysis.plan import BEST, FREE, OFFERED
 from labelling.models import Study, StudyModel
 from labelling.studies.strata import record_strata
 from models_catalog.errors import InputError
@@ -19,7 +20,9 @@ from models_catalog.similarity.builds import PAPER_MODELS, newest_build, no_mode
 MAX_MODELS = 12
 # What happened to a study, as opposed to what its experimenter chose.
 HISTORY = ["status", "simulated", "created_at", "plan_fixed_at", "concluded_at"]
-INTERNAL = ["id", "owner", "preview_of", "strata", "switched_at"]
+INTERNAL = ["id", "owner", "preview_of", "strata", "switched_at", "focus"]
+# Unless told otherwise, a study that chooses the movies spreads over this many well-known ones.
+AMONG = 1000
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Coverage:
     playable: int
     movies: int
     by_model: dict[str, int]
+    least: int
 
     @property
     def limiting_model(self) -> str:
@@ -39,17 +43,24 @@ class Coverage:
             return f"{summary}."
         return (
             f"{summary}. {self.limiting_model} limits that most: "
-            f"it has {MIN_DEPTH} or more candidates for {fewest:,}."
+            f"it has {self.least} or more candidates for {fewest:,}."
         )
 
 
 def choose_builds(
-    names: Sequence[str] = (), user: User | AnonymousUser | None = None
+    names: Sequence[str] = (),
+    user: User | AnonymousUser | None = None,
+    challenger: str | None = None,
 ) -> list[Build]:
-    """The newest build of each named model; by default, of those of the paper's that exist."""
-    if names:
-        return [newest_build(name, user) for name in names]
-    builds = [build for name in PAPER_MODELS if (build := Build.objects.newest(name))]
+    """The newest build of each named model; by default, of those of the paper's that exist.
+
+    A challenger need not be named twice.
+    """
+    builds = [newest_build(name, user) for name in names] or [
+        build for name in PAPER_MODELS if (build := Build.objects.newest(name))
+    ]
+    if challenger and challenger not in [build.name for build in builds]:
+        builds.append(newest_build(challenger, user))
     if not builds:
         raise no_models()
     return builds
@@ -59,11 +70,21 @@ def choose_builds(
 def create_study(slug: str, builds: Sequence[Build], **settings: Any) -> Study:
     """Pin `builds` to a new study. `settings` are any of `Study`'s fields."""
     Catalogue.require()
-    study = Study(slug=slug, **settings)
+    study = draft(slug, **settings)
     check_study(study)
     study.save()
     pin_builds(study, builds)
     check_quota(study)
+    return study
+
+
+def draft(slug: str, **settings: Any) -> Study:
+    """Not yet saved. The way of choosing follows from the goal, and the population from that."""
+    study = Study(slug=slug, **settings)
+    if "choice" not in settings:
+        study.choice = OFFERED if study.stops_by_itself else FREE
+    if "among" not in settings and study.choice != FREE and not study.fixed_movies:
+        study.among = AMONG
     return study
 
 
@@ -75,6 +96,10 @@ def check_study(study: Study) -> None:
         raise InputError(f"Cannot save study {study.slug!r}. {' '.join(problems)}") from error
     if study.attention_limit and not study.attention_cards:
         raise InputError("A limit on failed attention cards needs attention cards. Turn them on.")
+    if study.challenger and study.goal == BEST:
+        raise InputError("A study either finds the best model or tests a challenger. Choose one.")
+    if study.margin and not study.challenger:
+        raise InputError("A margin says how far a challenger may trail. Name the challenger.")
 
 
 def check_quota(study: Study) -> None:
@@ -88,27 +113,37 @@ def check_quota(study: Study) -> None:
 
 
 def pin_builds(study: Study, builds: Sequence[Build]) -> None:
-    """Make these the study's models, if they leave something to play. Call it in a transaction."""
-    names = [build.name for build in builds]
-    if not 1 <= len(names) <= MAX_MODELS:
-        raise InputError(f"A study compares between 1 and {MAX_MODELS} models.")
-    if len(set(names)) < len(names):
-        raise InputError(f"Each model can enter a study once, but got {', '.join(names)}.")
+    """Call it in a transaction."""
     for build in builds:
         if build.inputs.get("simulated") and not (study.preview_of or study).simulated:
             raise InputError(
                 f"{build.name} learned from simulated answers, so no real study takes it."
             )
-    study.builds = list(builds)
-    if not len(study.pools.playable):
-        raise InputError(f"There would be nothing to play: {coverage(study.pools)}")
-    study.strata_id = record_strata()
+    give_builds(study, builds)
     study.save(update_fields=["strata"])
     study.pins.all().delete()
     StudyModel.objects.bulk_create(
         StudyModel(study=study, build=build, position=position)
         for position, build in enumerate(builds)
     )
+
+
+def give_builds(study: Study, builds: Sequence[Build]) -> None:
+    """Make these the study's models, unsaved, if they suit its goal and leave something to play."""
+    names = [build.name for build in builds]
+    if not 1 <= len(names) <= MAX_MODELS:
+        raise InputError(f"A study compares between 1 and {MAX_MODELS} models.")
+    if len(set(names)) < len(names):
+        raise InputError(f"Each model can enter a study once, but got {', '.join(names)}.")
+    if study.challenger and study.challenger not in names:
+        raise InputError(
+            f"The challenger {study.challenger} is not among the models: {', '.join(names)}."
+        )
+    if study.stops_by_itself and len(names) < 2:
+        raise InputError(f"{names[0]} needs another model to be compared with.")
+    study.builds, study.strata_id = list(builds), record_strata()
+    if not study.population:
+        raise InputError(f"There would be nothing to play: {coverage(study.pools)}")
 
 
 def settings_of(study: Study) -> dict[str, Any]:
@@ -122,4 +157,5 @@ def coverage(pools: Pools) -> Coverage:
         playable=len(pools.playable),
         movies=len(pools.fixed_movies) or Movie.objects.count(),
         by_model={name: len(pools.covered_by(name)) for name in pools.lists},
+        least=pools.least,
     )

@@ -2,24 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
-from labelling.analysis.simulation.play import Played, play
+from labelling.analysis.plan import FREE
+from labelling.analysis.simulation.play import Cards, Simulation
+from labelling.analysis.simulation.runs import looks_until
 from labelling.analysis.stats.counts import BLANK, Array
-from labelling.models import Answer, Label, Origin, Participant, Status, Study, Task
+from labelling.analysis.stats.ruling import Ruling
+from labelling.analysis.stats.stopping import Look
+from labelling.models import Answer, Label, Origin, Participant, Status, Study, Task, Via
 from labelling.studies.concluding import settle
-from labelling.studies.creating import create_study
+from labelling.studies.creating import AMONG, create_study
 from labelling.studies.simulating import (
-    MOVIES,
     PARTICIPANTS,
     SHELF_SHARES,
     TASKS,
     Setting,
     make_setting,
 )
+from models_catalog.errors import InputError
 from models_catalog.models import Build
 from models_catalog.progress import Progress, silent
 
@@ -37,19 +42,23 @@ def fill_simulated_study(
     seed: int = 0,
     precisions: Mapping[str, float] | None = None,
     tasks: int = TASKS,
-    movies: int = MOVIES,
     progress: Progress = silent,
+    **design: Any,
 ) -> Study:
     """Create a closed study and fill it. It is always a new study, so no real one is touched."""
-    rng = np.random.default_rng(seed)
-    setting = make_setting(builds, precisions, tasks, movies)
-    played = play(setting.world, participants, rng)
-    started, answered = _times(played, rng)
-    study = create_study(slug, builds, title="Simulated study", simulated=True, screening=False)
+    if design.get("assist"):
+        raise InputError("A filled study has no machine judge. Leave out the assistant.")
+    rng, design = np.random.default_rng(seed), {"among": AMONG} | design
+    setting = make_setting(builds, precisions, tasks, **design)
+    played = _play(Simulation(setting.world, rng), participants)
+    cards = played.cards
+    started, answered = _times(played.tasks.participant[cards.task], cards, rng)
+    marks = {"title": "Simulated study", "simulated": True, "screening": False}
+    study = create_study(slug, builds, **design | marks)
     try:
-        for person in range(participants):
-            progress("Simulating participants", person, participants)
-            _store(study, person, setting, played, started, answered, rng)
+        for person in range(played.participants):
+            progress("Simulating participants", person, played.participants)
+            _store(study, person, setting, played, cards, started, answered, rng)
         # Planned only now, so that nobody's look concludes it while it is half filled.
         study.target_participants, study.status = participants, Status.CLOSED
         study.plan_fixed_at = _moment(started.min())
@@ -61,12 +70,20 @@ def fill_simulated_study(
     return study
 
 
-def _times(played: Played, rng: np.random.Generator) -> tuple[Array, Array]:
+def _play(played: Simulation, planned: int) -> Simulation:
+    question = played.world.question
+    for size in looks_until(planned) if question.stops_early else [planned]:
+        played.grow(size)
+        if Ruling(question, played.look()[2], Look(size, size / planned)).known:
+            break
+    return played
+
+
+def _times(person: Array, cards: Cards, rng: np.random.Generator) -> tuple[Array, Array]:
     """When each task starts and each card is answered, in seconds since 1970, all in the past."""
-    person = played.participant[played.task]
     pace = SECONDS_PER_ANSWER * rng.lognormal(0, 0.3, person.max() + 1)[person]
-    thinking = pace * rng.lognormal(0, 0.6, len(person)) * (played.answer != BLANK)
-    first = played.position == 0
+    thinking = pace * rng.lognormal(0, 0.6, len(person)) * (cards.answer != BLANK)
+    first = cards.position == 0
     clock = np.cumsum(thinking + SECONDS_BETWEEN_TASKS * first)
     arrival = np.sort(rng.uniform(0, ARRIVALS.total_seconds(), person.max() + 1))
     clock += arrival[person] - clock[person.searchsorted(person)]
@@ -78,14 +95,15 @@ def _store(
     study: Study,
     person: int,
     setting: Setting,
-    played: Played,
+    played: Simulation,
+    cards: Cards,
     started: Array,
     answered: Array,
     rng: np.random.Generator,
 ) -> None:
     world = setting.world
-    numbers = np.arange(*played.participant.searchsorted([person, person + 1]))
-    bounds = played.task.searchsorted([*numbers, numbers[-1] + 1])
+    numbers = np.arange(*played.tasks.participant.searchsorted([person, person + 1]))
+    bounds = cards.task.searchsorted([*numbers, numbers[-1] + 1])
     arrived = _moment(started[numbers[0]] - 60)
     participant = Participant(
         study=study,
@@ -99,12 +117,12 @@ def _store(
     )
     tasks, labels = [], []
     for number, first, end in zip(numbers, bounds, bounds[1:], strict=False):
-        movie, given = played.movie[number], played.answer[first:end] != BLANK
-        shelf = rng.choice(len(SHELF_SHARES), p=setting.shelves[:, movie] / world.chances[movie])
+        movie, given = played.tasks.movie[number], cards.answer[first:end] != BLANK
+        shelf = rng.choice(len(SHELF_SHARES), p=setting.shelves[:, movie] / world.fame[movie])
         task = Task(
             participant=participant,
             movie_id=world.movies[movie],
-            via=list(SHELF_SHARES)[shelf],
+            via=list(SHELF_SHARES)[shelf] if world.choice == FREE else Via.OFFER,
             depth=world.pools[movie].depth,
             started_at=_moment(started[number]),
             locked_at=_moment(answered[end - 1] + 1),
@@ -117,10 +135,10 @@ def _store(
             Label(
                 task=task,
                 position=row - first,
-                candidate_id=int(world.candidate[played.pair[row]]),
-                ranks=world.ranks[played.pair[row]].tobytes(),
-                chance=world.pools[movie].chance,
-                answer=Answer.values[played.answer[row]],
+                candidate_id=int(world.candidate[cards.pair[row]]),
+                ranks=world.ranks[cards.pair[row]].tobytes(),
+                chance=float(cards.chance[row]),
+                answer=Answer.values[cards.answer[row]],
                 changed_at=_moment(answered[row]),
             )
             for row in first + np.flatnonzero(given)

@@ -11,6 +11,13 @@ from models_catalog.models import Build
 
 # Besides the models. An export reports each of these as how the study was run.
 PLAN = {
+    "goal": "the goal",
+    "challenger": "the challenger",
+    "margin": "the margin",
+    "depth": "the depth",
+    "choice": "the way of choosing",
+    "among": "the population",
+    "assist": "the assistant",
     "fixed_movies": "the movies",
     "target_participants": "the planned size",
     "task_quota": "the quota",
@@ -44,7 +51,7 @@ def change_study(study: Study, builds: Sequence[Build], **settings: Any) -> None
             setattr(study, name, value)
         check_study(study)
         study.save(update_fields=changes)
-        if other_models or "fixed_movies" in changes:
+        if planned:
             pin_builds(study, builds)
         if planned:
             check_quota(study)

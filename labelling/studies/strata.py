@@ -17,8 +17,13 @@ POPULARITY_BANDS = {"Most rated 2%": 0.02, "Next 8%": 0.1, "Next 40%": 0.5, "Lea
 def record_strata() -> UUID:
     """Keep the groups as the catalogue has them now, and return their key."""
     revision = Catalogue.require().revision
-    if not Strata.objects.filter(revision=revision).exists():
-        Strata.objects.bulk_create([_current(revision)], ignore_conflicts=True)
+    if not Strata.objects.filter(revision=revision, by_ratings__isnull=False).exists():
+        Strata.objects.bulk_create(
+            [_current(revision)],
+            update_conflicts=True,
+            unique_fields=["revision"],
+            update_fields=["by_ratings"],
+        )
     return revision
 
 
@@ -40,4 +45,9 @@ def _current(revision: UUID) -> Strata:
     outdone_by = 1 - np.sort(ratings).searchsorted(ratings, side="right") / len(rows)
     band = np.searchsorted(list(POPULARITY_BANDS.values()), outdone_by + 1e-9)
     popularity = [(label, ids[band == n].tolist()) for n, label in enumerate(POPULARITY_BANDS)]
-    return Strata(revision=revision, genres=sorted(by_genre.items()), popularity=popularity)
+    return Strata(
+        revision=revision,
+        genres=sorted(by_genre.items()),
+        popularity=popularity,
+        by_ratings=ids[np.argsort(-ratings, kind="stable")].tolist(),
+    )

@@ -4,11 +4,13 @@ from itertools import combinations
 
 import numpy as np
 
+from labelling.analysis.plan import RANK
 from labelling.analysis.report import activity
-from labelling.analysis.report.breakdowns import as_counts, breakdowns, timeline
+from labelling.analysis.report.breakdowns import as_counts, breakdowns, precision_at, timeline
 from labelling.analysis.report.deciding import decide
 from labelling.analysis.report.pairs import MovieNames, foremost, name_pairs
 from labelling.analysis.report.shapes import (
+    Assist,
     Context,
     Decision,
     ModelResult,
@@ -18,11 +20,12 @@ from labelling.analysis.report.shapes import (
     SinceConclusion,
     Unproposed,
 )
-from labelling.analysis.scored import PlayedTasks, Scored
+from labelling.analysis.report.wording import population
+from labelling.analysis.scored import Scored
 from labelling.analysis.stats.agreement import agreement
 from labelling.analysis.stats.classical import benjamini_hochberg, equal_exposure, equal_precision
 from labelling.analysis.stats.clustered import Precisions
-from labelling.analysis.stats.counts import SKIP, Array, Pairs, ratio
+from labelling.analysis.stats.counts import NOT_SIMILAR, SKIP, Array, Pairs, ratio
 from labelling.analysis.table import DEALT, LATE, REPEAT, UNKNOWN
 
 # Turns (similar, not similar, skip) into (not similar, the rest, 0), whose precision is the FDR.
@@ -30,34 +33,47 @@ AS_FDR = np.array([[0, 1, 0], [1, 0, 0], [0, 1, 0]])
 
 
 def build_report(
-    scored: Scored, context: Context, movie_names: MovieNames, now: int | None = None
+    scored: Scored,
+    context: Context,
+    movie_names: MovieNames,
+    now: int | None = None,
+    at: int | None = None,
 ) -> Report:
-    """Ready for JSON. Without `now`, in milliseconds, nobody is playing."""
-    table, labels, tasks, pairs = scored.table, scored.labels, scored.tasks, scored.pairs
+    """Ready for JSON. Without `now`, in milliseconds, nobody is playing.
+
+    With `at`, the models' figures are for that many of each list. The verdict stays the plan's.
+    """
+    table, labels, pairs = scored.table, scored.labels, scored.pairs
     names, plan, conclusion = table.models, context["plan"], context["conclusion"]
     done = conclusion["done"] if conclusion else scored.deciding.done(plan, context["gone_before"])
     today = decide(scored, plan, done, final=bool(conclusion))
-    decision = conclusion or today
-    proposed = {name: pairs.take(pairs.ranks[:, model] > 0) for model, name in enumerate(names)}
-    models = _models(tasks, proposed, decision, movie_names)
+    decision = ruled = conclusion or today
+    cut = scored.at(at) if at else scored
+    if at:
+        ruled = decide(cut, plan, done, final=bool(conclusion))
+    models = _models(cut, ruled, context, movie_names)
     return {
         "study": context["study"],
         "labels": len(labels),
         "participants": len(scored.judges),
         "plan": plan,
+        "population": population(plan),
+        "at": at,
+        "assist": _assist(cut, plan["assist"]),
+        "machines": context["machines"],
         "verdict": decision["verdict"],
         "deciding": today,
         "conclusion": conclusion,
         "since_conclusion": _since(today, context),
         "models": models,
-        "overall": _rates(pairs.counts.sum(axis=0)),
-        "comparisons": decision["comparisons"],
+        "overall": _rates(pairs.counts.sum(axis=0), *[scored.pair_mass.sum(axis=0)] * 2),
+        "comparisons": ruled["comparisons"],
         "agreement": agreement(pairs.counts),
-        "tests": _paper_tests(models),
+        "tests": _paper_tests(models if plan["goal"] == RANK else []),
         "overlap": context["overlap"],
         "activity": activity.activity(scored),
-        "breakdowns": breakdowns(tasks, proposed, context),
-        "timeline": timeline(tasks, names),
+        "breakdowns": breakdowns(cut, context),
+        "timeline": timeline(cut.tasks, names),
         "disputed": name_pairs(foremost(pairs, "disputed"), names, movie_names),
         "survey": activity.survey(scored),
         "playing": activity.playing(scored, now, movie_names)
@@ -81,24 +97,37 @@ def _since(today: Decision, context: Context) -> SinceConclusion | None:
     return None
 
 
+def _assist(scored: Scored, name: str | None) -> Assist | None:
+    if name is None:
+        return None
+    predicted = ratio((~np.isnan(scored.labels.prediction)).sum(), len(scored.labels))
+    return {
+        "name": name,
+        "predicted": predicted,
+        "strength": scored.corrections.strength if scored.corrections else 0,
+    }
+
+
 def _models(
-    tasks: PlayedTasks, proposed: dict[str, Pairs], decision: Decision, movie_names: MovieNames
+    scored: Scored, decision: Decision, context: Context, movie_names: MovieNames
 ) -> list[ModelResult]:
-    finished = tasks.take(tasks.finished)
-    precisions, fdrs = (
-        Precisions(tasks.judge, tasks.movie, n) for n in (tasks.counts, tasks.counts @ AS_FDR)
-    )
-    when_finished = Precisions(finished.judge, finished.movie, finished.counts)
-    counts, finished_counts = tasks.counts.sum(axis=0), finished.counts.sum(axis=0)
+    tasks, names, withheld = scored.tasks, scored.table.models, context["withheld"]
+    finished, by_depth = tasks.take(tasks.finished), precision_at(scored)
+    precisions = Precisions(tasks.judge, tasks.movie, tasks.sharpened)
+    fdrs = Precisions(tasks.judge, tasks.movie, tasks.mass @ AS_FDR)
+    when_finished = Precisions(finished.judge, finished.movie, finished.mass)
+    counts, mass, sharpened = (n.sum(axis=0) for n in (tasks.counts, tasks.mass, tasks.sharpened))
+    finished_counts, finished_mass = finished.counts.sum(axis=0), finished.mass.sum(axis=0)
     ranks = {model["name"]: model["rank"] for model in decision["models"]}
     models: list[ModelResult] = []
-    for model, (name, pairs) in enumerate(proposed.items()):
+    for model, name in enumerate(names):
+        pairs = scored.pairs.take(scored.pairs.ranks[:, model] > 0)
         agreed = agreement(pairs.counts)
         models.append(
             {
                 "name": name,
                 "rank": ranks[name],
-                **_rates(counts[model]),
+                **_rates(counts[model], mass[model], sharpened[model]),
                 "precision_ci": precisions.interval(model),
                 "fdr_ci": fdrs.interval(model),
                 "share": ratio(counts[model].sum(), counts.sum()),
@@ -108,28 +137,31 @@ def _models(
                 "pairs": len(pairs),
                 "movies": len(np.union1d(pairs.movie, pairs.candidate)),
                 "finished_tasks": {
-                    **as_counts(finished_counts[model]),
+                    **as_counts(finished_counts[model], finished_mass[model]),
                     "precision_ci": when_finished.interval(model),
                 },
-                "worst_misses": name_pairs(foremost(pairs, "worst"), list(proposed), movie_names),
+                "precision_at": withheld[name]["precision_at"]
+                if name in withheld
+                else by_depth[model],
+                "worst_misses": name_pairs(foremost(pairs, "worst"), names, movie_names),
             }
         )
     return sorted(models, key=lambda model: (not model["judged"], -(model["precision"] or 0)))
 
 
-def _rates(counts: Array) -> Rates:
-    basic, total = as_counts(counts), int(counts.sum())
+def _rates(counts: Array, mass: Array, sharpened: Array) -> Rates:
     return {
-        **basic,
-        "total": total,
+        **as_counts(counts, sharpened),
+        "total": int(counts.sum()),
         "judged": int(counts[:SKIP].sum()),
-        "fdr": ratio(basic["fp"], total),
-        "skip_rate": ratio(basic["skipped"], total),
+        "fdr": ratio(mass[NOT_SIMILAR], mass.sum()),
+        "skip_rate": ratio(mass[SKIP], mass.sum()),
     }
 
 
 def _paper_tests(models: list[ModelResult]) -> PaperTests:
-    table = np.array([[model["tp"], model["fp"]] for model in models])
+    """They count answers, which is fair only where every pair has the same chance."""
+    table = np.array([[model["tp"], model["fp"]] for model in models]).reshape(-1, 2)
     pairs = list(combinations(range(len(models)), 2))
     tests = [equal_precision(table[list(pair)]) for pair in pairs]
     adjusted = benjamini_hochberg([test["p"] for test in tests])
@@ -145,4 +177,8 @@ def _paper_tests(models: list[ModelResult]) -> PaperTests:
 
 def _unproposed(pairs: Pairs) -> Unproposed:
     counts = pairs.counts[~pairs.ranks.any(axis=1)]
-    return {"pairs": len(counts), "labels": int(counts.sum()), **as_counts(counts.sum(axis=0))}
+    return {
+        "pairs": len(counts),
+        "labels": int(counts.sum()),
+        **as_counts(*[counts.sum(axis=0)] * 2),
+    }

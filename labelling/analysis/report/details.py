@@ -10,6 +10,10 @@ def further_listings(report: Report) -> dict[str, Listing]:
     return {
         "rank": _breakdown("rank in the model's list", "Rank", by["rank"], names),
         "popularity": _breakdown("the candidate's popularity", "Ratings", by["popularity"], names),
+        "chosen": _breakdown(
+            "the chosen movie's popularity", "Ratings", by["chosen_popularity"], names
+        ),
+        "depths": _depths(report),
         "genre": _breakdown("the chosen movie's genre", "Genre", by["genre"], names),
         "finished": _finished(report),
         "agreement": _agreement(report),
@@ -30,6 +34,21 @@ def _breakdown(by: str, heading: str, slices: list[Slice], names: list[str]) -> 
         cells = (f"{percent(n['precision'])} ({n['tp'] + n['fp']:,})" for n in counts)
         rows.append([band["label"], *cells])
     return Listing(f"Precision by {by}, with TP + FP in brackets.", [heading, *names], rows)
+
+
+def _depths(report: Report) -> Listing:
+    models = report["models"]
+    return Listing(
+        "Precision of the first k of each list, with its 95% interval.",
+        ["k", *(model["name"] for model in models)],
+        [
+            [
+                str(row[0]["k"]),
+                *(f"{percent(at['precision'])} ({interval(at['precision_ci'])})" for at in row),
+            ]
+            for row in zip(*(model["precision_at"] for model in models), strict=True)
+        ],
+    )
 
 
 def _finished(report: Report) -> Listing:

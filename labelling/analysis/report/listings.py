@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from labelling.analysis.plan import RANK
 from labelling.analysis.report.shapes import Decision, Report, Spread
 from labelling.analysis.report.wording import (
     UNKNOWN,
@@ -14,6 +15,8 @@ from labelling.analysis.report.wording import (
     points,
 )
 from labelling.analysis.stats.classical import ChiSquared
+
+OUTCOMES = {"beats": "Beats", "no_worse": "No worse", "tie": "Tie"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ def main_listings(report: Report) -> dict[str, Listing]:
         "deciding": _deciding(report),
         "comparisons": _comparisons(report),
         "since": _since(report),
+        "machines": _machines(report),
         "counts": _counts(report),
         "tests": _tests(report),
         "summary": _summary(report),
@@ -72,6 +76,23 @@ def _deciding(report: Report) -> Listing:
     )
 
 
+def _machines(report: Report) -> Listing:
+    machines, names = report["machines"], [model["name"] for model in report["models"]]
+    rows = {
+        f"Precision of {name}": [percent(m["precision"][name]) for m in machines] for name in names
+    }
+    rows |= {
+        "Pairs judged": [f"{m['pairs']:,}" for m in machines],
+        "Agrees with a person": [percent(m["agreement"]) for m in machines],
+        "Two people agree": [percent(m["people_agreement"]) for m in machines],
+    }
+    return Listing(
+        "Model-labelled: how machine judges see the models. This decides nothing.",
+        ["Figure", *(machine["name"] for machine in machines)],
+        [[name, *cells] for name, cells in rows.items() if cells],
+    )
+
+
 def _counts(report: Report) -> Listing:
     counts = {m["name"]: (m["tp"], m["fp"], m["skipped"]) for m in report["models"]}
     tp, fp, skips = map(sum, zip(*counts.values(), strict=True))
@@ -89,10 +110,11 @@ def _counts(report: Report) -> Listing:
 
 
 def _comparisons(report: Report) -> Listing:
-    when = " at the conclusion" if report["conclusion"] else ""
+    role = "They decide nothing." if report["at"] else "These decide the verdict."
+    when = " at the conclusion" if report["conclusion"] and not report["at"] else ""
     return Listing(
         f"Differences in precision{when}, in percentage points, clustered by participant and by "
-        "chosen movie. These decide the verdict. The intervals, each for its pair alone, and p "
+        f"chosen movie. {role} The intervals, each for its pair alone, and p "
         "allow for watching the study; p is also adjusted by Holm's method.",
         ["Models", "Points", "95% interval", "p", "Verdict"],
         [
@@ -101,7 +123,7 @@ def _comparisons(report: Report) -> Listing:
                 _signed(pair["difference"]),
                 " to ".join(map(_signed, pair["sequential_ci"])),
                 p_value(pair["p_sequential"]),
-                "Beats" if pair["outcome"] == "beats" else "Too close",
+                OUTCOMES.get(pair["outcome"], "Too close"),
             ]
             for pair in report["comparisons"]
         ],
@@ -146,6 +168,8 @@ def _tests(report: Report) -> Listing:
         return [name, decimal(test["chi2"]), decimal(test["df"], 0), p_value(p)]
 
     tests = report["tests"]
+    if report["plan"]["goal"] != RANK:
+        return Listing("These tests need every pair to have the same chance.", ["Test"], [])
     return Listing(
         "Chi-squared tests, which treat answers as independent and so overstate the evidence. "
         "For pairs of models, p is adjusted by Benjamini and Hochberg's method.",

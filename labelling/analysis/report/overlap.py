@@ -6,12 +6,12 @@ import numpy as np
 
 from labelling.analysis.dealing import Pools
 from labelling.analysis.report.shapes import Overlap
-from labelling.analysis.stats.counts import Array, ratio
+from labelling.analysis.stats.counts import Array, pair_keys, ratio
 from models_catalog.similarity.lists import NO_MOVIE, Lists
 
 
 def list_overlap(pools: Pools) -> Overlap:
-    keys = {name: _pair_keys(lists, pools.playable) for name, lists in pools.lists.items()}
+    keys = {name: _keys(lists, pools.playable) for name, lists in pools.lists.items()}
     pairs, proposers = np.unique(np.concatenate(list(keys.values())), return_counts=True)
     shared = pairs[proposers > 1]
     holds = {name: np.isin(shared, own, assume_unique=True) for name, own in keys.items()}
@@ -27,6 +27,6 @@ def list_overlap(pools: Pools) -> Overlap:
     }
 
 
-def _pair_keys(lists: Lists, movies: Array) -> Array:
+def _keys(lists: Lists, movies: Array) -> Array:
     candidates = lists.rows(movies)
-    return (movies[:, None].astype(np.int64) << 32 | candidates)[candidates != NO_MOVIE]
+    return pair_keys(movies[:, None], candidates)[candidates != NO_MOVIE]

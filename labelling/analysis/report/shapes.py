@@ -8,6 +8,7 @@ from labelling.analysis.stats.classical import ChiSquared
 
 # Movie ids, as a list or an array, by the name of their group.
 Groups = dict[str, Any]
+Outcome = Literal["beats", "no_worse", "tie", "more_participants", "close"]
 
 
 class About(TypedDict):
@@ -52,6 +53,10 @@ class JudgedPair(TypedDict):
     models: list[str]
 
 
+class AtDepth(Estimate):
+    k: int
+
+
 class ModelResult(Rates):
     name: str
     rank: int | None  # 1 + the number of models shown to beat it
@@ -64,6 +69,7 @@ class ModelResult(Rates):
     pairs: int
     movies: int
     finished_tasks: Estimate
+    precision_at: list[AtDepth]  # of the first k of its lists
     worst_misses: list[JudgedPair]
 
 
@@ -78,7 +84,7 @@ class Comparison(TypedDict):
     p_adjusted: float  # Holm, for one look
     sequential_ci: list[float]  # 95%, for any number of looks at this pair alone
     p_sequential: float  # Holm, for any number of looks; it decides
-    outcome: Literal["beats", "more_participants", "close"]
+    outcome: Outcome
     more_participants: int | None  # until the planned size
     text: str
 
@@ -87,6 +93,7 @@ class Verdict(TypedDict):
     headline: str
     details: list[str]
     winner: str | None
+    challenger: Literal["better", "no_worse", "worse"] | None
     provisional: bool
 
 
@@ -101,6 +108,7 @@ class Decision(TypedDict):
     labels: int
     participants: int
     done: int  # of the participants; each fills a place in the planned size
+    answered: bool  # whether a study that stops by itself knows its answer
     models: list[Standing]
     comparisons: list[Comparison]
     verdict: Verdict
@@ -108,7 +116,7 @@ class Decision(TypedDict):
 
 class Conclusion(Decision):
     at: str
-    reason: Literal["size", "closed"]
+    reason: Literal["size", "answered", "closed"]
 
 
 class Amendment(TypedDict):
@@ -144,6 +152,7 @@ class Breakdowns(TypedDict):
     rank: list[Slice]  # the pair's rank in the model's list
     genre: list[Slice]  # of the chosen movie
     popularity: list[Slice]  # of the candidate
+    chosen_popularity: list[Slice]  # of the chosen movie
 
 
 class Moment(TypedDict):
@@ -245,11 +254,38 @@ class Survey(TypedDict):
     latest_comments: list[str]  # always empty: a comment may name someone
 
 
+class Assist(TypedDict):
+    name: str
+    predicted: float | None  # the share of the answers whose pair it predicts
+    strength: float  # the slope of people's answers on its predictions
+
+
+class MachineResult(TypedDict):
+    """Model-labelled, and no part of the verdict."""
+
+    name: str
+    pairs: int
+    movies: int
+    precision: dict[str, float | None]  # of each model, in the machine's eyes
+    compared: int  # people's answers, skips aside, on pairs that it judged
+    agreement: float | None  # the share of those that it matches
+    people_agreement: float | None  # the chance that two people match on a pair
+
+
+class Withheld(TypedDict):
+    by_rank: list[Counts]
+    precision_at: list[AtDepth]
+
+
 class Report(TypedDict):
     study: About
     labels: int
     participants: int
     plan: Plan
+    population: str
+    at: int | None  # set where the figures are for the first so many of each list
+    assist: Assist | None
+    machines: list[MachineResult]
     verdict: Verdict  # like `comparisons` and each rank, the conclusion's once there is one
     deciding: Decision
     conclusion: Conclusion | None
@@ -289,5 +325,6 @@ class Context(TypedDict):
     overlap: Overlap | None
     genres: Groups
     popularity: Groups
-    # The counts by band of rank, for the models whose ranks an export may not hold.
-    withheld_ranks: dict[str, list[list[int]]]
+    machines: list[MachineResult]
+    # By model, the figures that need ranks, where an export may not hold those.
+    withheld: dict[str, Withheld]

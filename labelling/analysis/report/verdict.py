@@ -1,5 +1,8 @@
 """What a decision's figures say, in a headline and a sentence or two."""
 
+from collections import defaultdict
+from typing import Any
+
 from labelling.analysis.plan import Plan
 from labelling.analysis.report.shapes import Comparison, Standing, Verdict
 from labelling.analysis.report.wording import counted, listed, victories
@@ -14,6 +17,13 @@ UNKNOWN_SAMPLING = (
     "Nobody knows how their pairs were chosen, so they may favour any model. It takes answers on "
     "pairs drawn evenly from every model's list, as a study here deals them."
 )
+CLAIMS = {
+    "beats": "beats {}",
+    "no_worse": "is no worse than {} by {}",
+    "tie": "ties with {} to within {}",
+    "lost": "loses to {}",
+    "close": "is too close to call against {}",
+}
 
 
 def verdict(
@@ -23,6 +33,7 @@ def verdict(
     ranked = [model["name"] for model in models if model["precision_ci"]]
     waiting = [model["name"] for model in models if not model["precision_ci"]]
     hopeless, winner = why_hopeless(plan), None
+    standing: Any = None
     if not len(scored.labels):
         empty = "No answers" if final else "No answers yet"
         headline, details = "No answer counts" if len(scored.table.labels) else empty, hopeless
@@ -32,6 +43,13 @@ def verdict(
         headline, details = "Too little data for a verdict", hopeless or [TOO_LITTLE]
     elif len(models) == 1:
         headline, details = f"{ranked[0]} has a precision of {models[0]['precision']:.0%}", []
+    elif (challenger := plan["challenger"]) and challenger not in ranked:
+        headline, details = f"Too little data on {challenger}", [TOO_LITTLE]
+    elif challenger:
+        headline, standing = _challenge(challenger, plan["margin"], comparisons, bool(waiting))
+        details = [pair["text"] for pair in comparisons[:2]]
+        beaten_alone = standing == "worse" and len(models) == 2
+        winner = challenger if standing == "better" else ranked[0] if beaten_alone else None
     else:
         first, *rest = ranked
         close = [pair for pair in comparisons if pair["a"] == first and pair["outcome"] != "beats"]
@@ -45,7 +63,34 @@ def verdict(
             winner = None if waiting else first
         if waiting:
             details.append(f"Too little data on {listed(waiting)}. {TOO_LITTLE}")
-    return {"headline": headline, "details": details, "winner": winner, "provisional": not final}
+    return {
+        "headline": headline,
+        "details": details,
+        "winner": winner,
+        "challenger": standing,
+        "provisional": not final,
+    }
+
+
+def _challenge(
+    name: str, margin: float | None, comparisons: list[Comparison], incomplete: bool
+) -> tuple[str, str | None]:
+    """A headline, and how the challenger stands against all of the others."""
+    rivals: dict[str, list[str]] = defaultdict(list)
+    for pair in comparisons:
+        lost = pair["outcome"] == "beats" and pair["b"] == name
+        kind = "lost" if lost else pair["outcome"] if pair["outcome"] in CLAIMS else "close"
+        rivals[kind].append(pair["b"] if pair["a"] == name else pair["a"])
+    within = f"{margin:g} point{'s' * (margin != 1)}" if margin else ""
+    clauses = [
+        text.format(listed(rivals[kind]), within) for kind, text in CLAIMS.items() if kind in rivals
+    ]
+    standing = "better" if rivals.keys() == {"beats"} else "no_worse"
+    undecided = incomplete or "close" in rivals
+    return (
+        f"{name} {listed(clauses)}",
+        "worse" if "lost" in rivals else None if undecided else standing,
+    )
 
 
 def why_hopeless(plan: Plan) -> list[str]:

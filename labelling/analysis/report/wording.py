@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from labelling.analysis.report.shapes import Amendment, Report, Share
+from labelling.analysis.plan import BEST, FREE, RANK, Plan
+from labelling.analysis.report.shapes import Amendment, Assist, Report, Share
 from models_catalog.wording import counted as counted
 
 UNKNOWN = "–"
@@ -16,6 +17,7 @@ PROVISIONAL = (
     "Provisional until the study concludes. The test allows for watching, so it is safe to close "
     "the study at any time."
 )
+ENDINGS = {"size": "reached its planned size", "answered": "had its answer", "closed": "was closed"}
 AMENDMENTS = {"excluded": "excluded", "admitted": "counted again", "withdrew": "withdrew"}
 
 
@@ -60,11 +62,27 @@ def victories(wins: Iterable[tuple[str, str]]) -> str:
     )
 
 
+def question(plan: Plan) -> str:
+    if challenger := plan["challenger"]:
+        margin = f", or at least no worse by {plan['margin']:g} points" if plan["margin"] else ""
+        return f"Is {challenger} better than each of the others{margin}?"
+    return "Which model is the best?" if plan["goal"] == BEST else "How do the models rank?"
+
+
+def population(plan: Plan) -> str:
+    """Which movies a precision describes."""
+    movies = f"the {plan['movies']:,}" if plan["movies"] else "all"
+    movies += " best-known playable movies" if plan["among"] else " playable movies"
+    if plan["choice"] == FREE:
+        return f"The movies that participants choose among {movies}. People favour famous ones."
+    return f"Spread evenly over {movies}, except those that participants pass as unknown."
+
+
 def finality(report: Report) -> str:
     """Whether the verdict can still change."""
     if not (conclusion := report["conclusion"]):
         return PROVISIONAL
-    cause = "reached its planned size" if conclusion["reason"] == "size" else "was closed"
+    cause = ENDINGS[conclusion["reason"]]
     return f"Final since {moment(conclusion['at'])}, as the study {cause}."
 
 
@@ -82,6 +100,18 @@ def notes(report: Report) -> list[str]:
     candidates = [
         (report["study"]["simulated"], CAVEATS["simulated"]),
         (report["study"]["sample"], CAVEATS["sample"]),
+        (
+            report["at"],
+            f"These figures are for the first {report['at']} of each list. That depth was not in "
+            "the plan, so they do not change the verdict.",
+        ),
+        (report["labels"], f"Population: {report['population']}"),
+        (
+            report["labels"] and report["plan"]["goal"] != RANK,
+            "Cards were dealt mostly where the contenders differ. Rates are weighted to undo "
+            "that, so they differ from the plain counts.",
+        ),
+        (report["labels"] and report["assist"], _assistance(report["assist"])),
         (excluded["participants"], f"Excluded: {_whose(excluded)}."),
         (
             aside["labels"],
@@ -108,6 +138,16 @@ def notes(report: Report) -> list[str]:
         ),
     ]
     return [text for applies, text in candidates if applies]
+
+
+def _assistance(assist: Assist | None) -> str:
+    if not (assist and assist["predicted"]):
+        return "The plan names an assistant, but it has predicted none of the judged pairs yet."
+    return (
+        f"Predictions by {assist['name']} cover {percent(assist['predicted'])} of the answers. "
+        f"They sharpen the precisions, with a strength of {assist['strength']:.2f}, "
+        "and cannot bias them."
+    )
 
 
 def _whose(share: Share) -> str:

@@ -21,18 +21,26 @@ def forecast_text(forecast: Forecast) -> str:
             points(pair["true_difference"]),
             percent(pair["called_different"]),
             percent(pair["called_different_uncorrected"]),
+            *([percent(no_worse)] if (no_worse := pair["called_no_worse"]) is not None else []),
         ]
         for pair in forecast["pairs"]
     ]
+    header = ["Pair", "True gap", "Called different", "Uncorrected", "Called no worse"]
+    early, power = forecast["stopped_early"], forecast["power"]
     parts = [
         f"Simulated {counted(forecast['repeats'], 'time')}: "
         f"{counted(forecast['participants'], 'participant')}, "
         f"{forecast['mean_labels']:,.0f} answers on average. Biases and gaps are in points.",
+        power is not None and f"The right answer came out in {percent(power)} of the studies.",
+        early
+        and f"{percent(early)} stopped early, so that {forecast['mean_participants']:,.0f} "
+        "participants played on average.",
         text_table(
             ["Model", "True precision", "Bias", "Interval width", "Holds the truth"], models
         ),
-        pairs and text_table(["Pair", "True gap", "Called different", "Uncorrected"], pairs),
-        "Every model's exposure was within a point of an even share in "
+        pairs and text_table(header[: len(pairs[0])], pairs),
+        not early
+        and "Every model's exposure was within a point of an even share in "
         f"{percent(forecast['balanced_exposure'])} of the studies.",
     ]
-    return "\n\n".join(part for part in parts if part)
+    return "\n\n".join(part for part in parts if isinstance(part, str) and part)

@@ -5,23 +5,18 @@ is above zero. Averaging over those deviations has a closed form, which gives th
 dealing a card or estimating anything.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr
 
 from labelling.analysis.dealing import Pool
+from labelling.analysis.plan import FREE
 from labelling.analysis.stats.counts import Array
+from labelling.analysis.stats.ruling import Question
 from models_catalog.errors import InputError
-
-# Standard deviations of what makes an answer differ from the pair's appeal.
-STRICTNESS = 0.4  # of a participant
-DIFFICULTY = 0.45  # of a chosen movie
-TASTE = 0.15  # of a participant for one model's kind of candidate
-FIT = 0.35  # of one model to one chosen movie
-PAIR = 0.7  # of a pair, the same for everyone
-WHIM = 0.7  # of a single answer
 
 # Added to a pair's appeal: per further model that proposes it; for rank 1 over rank 20; for the
 # best-known candidate over the most obscure.
@@ -33,13 +28,37 @@ QUIT = 0.27
 
 
 @dataclass(frozen=True)
-class World:
-    """`pools`, `chances` and `rows` have an entry per movie; the other arrays, a row per pair."""
+class Spreads:
+    """Standard deviations of what makes an answer differ from the pair's appeal."""
 
-    movies: list[int]
-    pools: list[Pool]
-    chances: Array  # of each pick falling on the movie
+    strictness: float = 0.4  # of a participant
+    difficulty: float = 0.45  # of a chosen movie
+    taste: float = 0.15  # of a participant for one model's kind of candidate
+    fit: float = 0.35  # of one model to one chosen movie
+    pair: float = 0.7  # of a pair, the same for everyone
+    whim: float = 0.7  # of a single answer
+
+
+@dataclass(frozen=True)
+class Judge:
+    """A machine that sees what everyone shares of a pair's appeal, through noise."""
+
+    noise: float = 0.55  # gives an AUC of about 0.8 against single answers
+    favour: float = 0  # added to the last model's pairs
+
+
+@dataclass(frozen=True)
+class World:
+    """From `movies` to `rows` there is an entry per movie, and from `movie` on, a row per pair."""
+
+    names: list[str]
+    question: Question
+    choice: str
     picks: Array  # a participant picks one of these numbers of movies; repeats are dropped
+    movies: list[int]  # the best-known first
+    pools: list[Pool]
+    fame: Array  # in proportion to which a free choice falls on the movie
+    depth: Array
     rows: list[dict[int, int]]  # candidate id to its pair's row
     movie: Array  # a position in `movies`
     candidate: Array
@@ -47,14 +66,24 @@ class World:
     blend: Array  # (pairs, models): equal parts for the models that propose the pair
     skip_chance: Array
     appeal: Array
+    spreads: Spreads
+    judge: Judge | None
+
+    @cached_property
+    def cumulative(self) -> Array:
+        return self.fame.cumsum()
 
 
 def make_world(
     pools: Mapping[int, Pool],
-    chances: Array,
+    fame: Array,
     obscurity: Mapping[int, float],
-    precisions: Sequence[float],
+    precisions: Mapping[str, float],
     tasks: int,
+    question: Question,
+    choice: str,
+    spreads: Spreads,
+    judge: Judge | None,
 ) -> World:
     """Set each model's appeal so that its true precision is the one given.
 
@@ -71,7 +100,13 @@ def make_world(
     world = World(
         movies=list(pools),
         pools=list(pools.values()),
-        chances=chances,
+        names=list(precisions),
+        question=question,
+        choice=choice,
+        spreads=spreads,
+        judge=judge,
+        fame=fame / fame.sum(),
+        depth=np.array([pool.depth for pool in pools.values()]),
         picks=np.arange(tasks - tasks // 2, tasks + tasks // 2 + 1),
         rows=[{candidate: next(row) for candidate in pool.ranks} for pool in pools.values()],
         movie=np.repeat(np.arange(len(pools)), sizes),
@@ -83,29 +118,31 @@ def make_world(
         - TOP_BONUS * (best_rank - 1) / 19
         - FAME_BONUS * obscure,
     )
-    _calibrate(world, np.array(precisions))
+    _calibrate(world, np.array(list(precisions.values())))
     return world
 
 
 def true_precisions(world: World) -> Array:
     """The chance that a random place in a model's cut list is judged similar, if not skipped.
 
-    Each movie weighs as much as it is likely to be played, whatever the size of its pool.
+    Each movie weighs as much as it is likely to be played, or all the same where the study spreads
+    over them, whatever the size of its pool.
     """
     weights, spread = _weights(world), _spread(world)
     return ndtr(world.appeal / spread) @ weights
 
 
 def _weights(world: World) -> Array:
-    played = 1 - ((1 - world.chances[:, None]) ** world.picks).mean(axis=1)
-    per_place = played / [pool.depth for pool in world.pools]
+    played = 1 - ((1 - world.fame[:, None]) ** world.picks).mean(axis=1)
+    per_place = (played if world.choice == FREE else 1) / world.depth
     weights = (world.ranks > 0) * (per_place[world.movie] * (1 - world.skip_chance))[:, None]
     return weights / weights.sum(axis=0)
 
 
 def _spread(world: World) -> Array:
-    common = STRICTNESS**2 + DIFFICULTY**2 + PAIR**2 + WHIM**2
-    return np.sqrt(common + (TASTE**2 + FIT**2) * (world.blend**2).sum(axis=1))
+    s = world.spreads
+    common = s.strictness**2 + s.difficulty**2 + s.pair**2 + s.whim**2
+    return np.sqrt(common + (s.taste**2 + s.fit**2) * (world.blend**2).sum(axis=1))
 
 
 def _calibrate(world: World, targets: Array) -> None:

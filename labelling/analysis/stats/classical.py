@@ -21,7 +21,7 @@ def equal_precision(table: Array) -> ChiSquared:
 
 
 def equal_exposure(totals: Array) -> ChiSquared:
-    return _test(totals, np.full(len(totals), totals.mean()))
+    return _test(totals, np.full(len(totals), totals.sum() / max(len(totals), 1)))
 
 
 def _test(observed: Array, expected: Array) -> ChiSquared:
@@ -39,18 +39,14 @@ def benjamini_hochberg(p_values: Sequence[float | None]) -> list[float | None]:
     """Adjust for the false discovery rate among the tests that could be made."""
     ascending = np.sort([p for p in p_values if p is not None])
     scaled = ascending * len(ascending) / np.arange(1, len(ascending) + 1)
-    return _in_given_order(p_values, ascending, np.minimum.accumulate(scaled[::-1])[::-1])
-
-
-def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Adjust for the chance of any false finding among the tests that could be made."""
-    ascending = np.sort([p for p in p_values if p is not None])
-    scaled = ascending * np.arange(len(ascending), 0, -1)
-    return _in_given_order(p_values, ascending, np.maximum.accumulate(scaled))
-
-
-def _in_given_order(
-    p_values: Sequence[float | None], ascending: Array, adjusted: Array
-) -> list[float | None]:
-    lookup = dict(zip(ascending.tolist(), adjusted.clip(max=1).tolist(), strict=True))
+    adjusted = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
+    lookup = dict(zip(ascending.tolist(), adjusted.tolist(), strict=True))
     return [None if p is None else lookup[p] for p in p_values]
+
+
+def holm(p_values: Array) -> Array:
+    """Adjust the last axis for the chance of any false finding. NaN is a test not made."""
+    order, made = p_values.argsort(axis=-1), (~np.isnan(p_values)).sum(axis=-1, keepdims=True)
+    scaled = np.take_along_axis(p_values, order, -1) * (made - np.arange(p_values.shape[-1]))
+    adjusted = np.maximum.accumulate(scaled, axis=-1).clip(max=1)
+    return np.take_along_axis(adjusted, order.argsort(axis=-1), -1)

@@ -29,7 +29,7 @@ class _Clusters:
         residual = (similar - judged * (similar.sum(axis=0) / total)) / total
         influence = residual / np.sqrt(np.maximum(1 - weight, ROUNDING))
         self.influence = np.ascontiguousarray(influence.T)
-        self.count = (judged > 0).sum(axis=0)
+        self.count = (judged > 0.5).sum(axis=0)
         self.effective = effective_clusters(judged)
 
     def variance(self, first: int, second: int | None) -> float:
@@ -38,7 +38,10 @@ class _Clusters:
 
 
 class Precisions:
-    """Every model's precision, from one row per task: `counts` has shape (tasks, models, 3)."""
+    """Every model's precision, from one row per task: `counts` has shape (tasks, models, 3).
+
+    The counts may be weighted, with no weight under 1.
+    """
 
     def __init__(self, participant: Array, movie: Array, counts: Array) -> None:
         similar = counts[..., SIMILAR]
@@ -49,9 +52,12 @@ class Precisions:
         )
         self._tasks = _Clusters(similar, judged)
         self._judged = judged.sum(axis=0)
-        self._estimates = similar.sum(axis=0) / np.maximum(self._judged, 1)
+        self._estimates = (similar.sum(axis=0) / np.maximum(self._judged, 1)).clip(0, 1)
         self._enough = np.minimum(self._participants.count, self._movies.count) >= MIN_CLUSTERS
         self._clusters = np.minimum(self._participants.effective, self._movies.effective)
+
+    def estimate(self, model: int) -> float | None:
+        return float(self._estimates[model]) if self._judged[model] > 0.5 else None
 
     def variance(self, first: int, second: int | None = None) -> float:
         """Of one model's precision, or of the difference between two."""

@@ -49,11 +49,15 @@ def tally(group: Array, answer: Array, groups: int) -> Array:
     return np.bincount(group * 3 + answer, minlength=groups * 3).reshape(groups, 3)
 
 
-def tally_by_model(group: Array, answer: Array, ranks: Array, groups: int) -> Array:
+def tally_by_model(
+    group: Array, answer: Array, ranks: Array, groups: int, weight: Array | None = None
+) -> Array:
     """Shape (groups, models, 3). An answer counts for every model that ranks its pair."""
-    cell = group * 3 + answer
-    counts = [np.bincount(cell.compress(rank > 0), minlength=groups * 3) for rank in ranks.T]
-    return np.stack([count.reshape(groups, 3) for count in counts], axis=1)
+    cell, counts = group * 3 + answer, []
+    for listed in (ranks > 0).T:
+        weights = None if weight is None else weight.compress(listed)
+        counts.append(np.bincount(cell.compress(listed), weights, groups * 3).reshape(groups, 3))
+    return np.stack(counts, axis=1)
 
 
 def sum_by(group: Array, values: Array, groups: int = 0) -> Array:
@@ -64,9 +68,13 @@ def sum_by(group: Array, values: Array, groups: int = 0) -> Array:
     return sums.reshape(groups, *values.shape[1:]).astype(values.dtype)
 
 
+def pair_keys(movie: Array, candidate: Array) -> Array:
+    return np.asarray(movie.astype(np.int64) << 32 | candidate)
+
+
 def number_pairs(movie: Array, candidate: Array) -> tuple[Array, Array]:
     """One row that holds each distinct pair, and every row's pair number."""
-    keys = movie.astype(np.int64) << 32 | candidate
+    keys = pair_keys(movie, candidate)
     distinct, number = np.unique(keys, return_inverse=True)
     example = np.empty(len(distinct), np.int64)
     example[number] = np.arange(len(keys))

@@ -42,14 +42,18 @@ class Difference:
     @property
     def p(self) -> float:
         """For one look at this difference alone."""
-        return float(2 * stdtr(max(self.clusters - 1, 1), -abs(self.estimate) / self._error))
+        return float(2 * stdtr(self.df, -abs(self.estimate) / self.error))
 
     def interval(self, level: float = ALPHA) -> Interval:
-        reach = _quantile(self.clusters, level) * self._error
+        reach = _quantile(self.clusters, level) * self.error
         return [max(self.estimate - reach, -1.0), min(self.estimate + reach, 1.0)]
 
     @property
-    def _error(self) -> float:
+    def df(self) -> float:
+        return max(self.clusters - 1, 1)
+
+    @property
+    def error(self) -> float:
         # Unanimous answers show no spread, so assume the most that a share can have.
         return (self.variance if self.variance >= ROUNDING else 0.25 / max(self.clusters, 2)) ** 0.5
 

@@ -5,13 +5,11 @@ confidence sequences. With one, it is O'Brien and Fleming's boundary, which save
 error rate for the look at that size. docs/method.md derives both.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
-from labelling.analysis.stats.classical import holm
 from labelling.analysis.stats.counts import Array
 from labelling.analysis.stats.intervals import ALPHA, Difference, Interval
 
@@ -21,15 +19,18 @@ MIXTURE_SCALE = 3
 EARLY_PENALTY = 1.3
 # With a planned size, the mixture keeps this share, so that overwhelming evidence need not wait.
 MIXTURE_SHARE = 0.05
-# Beyond the last of these, a p-value is zero as a float.
-_SCORES = np.linspace(0, 37, 3701)
+# Beyond this, a p-value is zero as a float.
+LARGEST_SCORE = 37
+_SCORES = np.linspace(0, LARGEST_SCORE, 3701)
 
 
 @dataclass(frozen=True)
 class Look:
-    participants: int
+    """The simulator gives arrays, for many looks at once."""
+
+    participants: int | Array
     # The share of the planned size who are done, or None without a planned size.
-    progress: float | None
+    progress: float | Array | None
 
     def p(self, z: Array) -> Array:
         """The least error rate at which a normal score of `z` crosses the boundary now."""
@@ -37,8 +38,7 @@ class Look:
         mixture = np.sqrt(1 + weight) * np.exp(-(z**2) * weight / (1 + weight) / 2)
         if self.progress is None:
             return np.minimum(mixture, 1)
-        if self.progress < 1:
-            z = z * np.sqrt(self.progress) / EARLY_PENALTY
+        z = z * np.where(self.progress < 1, np.sqrt(self.progress) / EARLY_PENALTY, 1)
         # By reflection: to end beyond z, or to end short of it after touching the early boundary.
         planned = 2 * (ndtr(-z) + ndtr(-(2 * EARLY_PENALTY - 1) * z))
         return np.minimum(np.minimum(planned / (1 - MIXTURE_SHARE), mixture / MIXTURE_SHARE), 1)
@@ -47,10 +47,3 @@ class Look:
         """Holds the true difference at every look at once, in 95% of studies."""
         score = _SCORES[np.argmax(self.p(_SCORES) < ALPHA)]
         return difference.interval(2 * ndtr(-score))
-
-    def adjusted(self, differences: Iterable[Difference]) -> list[float]:
-        """The p-values that decide: for any number of looks, and by Holm, of comparisons."""
-        # Student's t becomes the normal score that is as unlikely.
-        scores = -ndtri(np.array([difference.p for difference in differences]) / 2)
-        p_values = self.p(scores.clip(max=_SCORES[-1])).tolist()
-        return [p for p in holm(p_values) if p is not None]

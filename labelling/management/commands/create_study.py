@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from labelling.management.options import name_list
+from labelling.management.options import add_design_options, design_of, name_list
 from labelling.models import Status, Study
 from models_catalog.command import LabCommand
 
@@ -31,9 +31,11 @@ class Command(LabCommand):
             metavar="N",
             help="deal attention cards, and set aside whoever fails N of them",
         )
+        add_design_options(parser)
 
     def handle(self, *args: Any, slug: str, models: str, **options: Any) -> None:
         from labelling.analysis.report.verdict import why_hopeless
+        from labelling.analysis.report.wording import population, question
         from labelling.studies.creating import choose_builds, coverage, create_study, settings_of
         from models_catalog.similarity.builds import PAPER_MODELS, how_to_get, newest_build
 
@@ -42,6 +44,7 @@ class Command(LabCommand):
             earlier = Study.objects.named(options["like"])
             names = names or earlier.model_names
             settings = settings_of(earlier) | {"owner": earlier.owner}
+        settings = design_of(options, settings)
         given = {
             "target_participants": options["participants"],
             "task_quota": options["tasks"],
@@ -50,11 +53,14 @@ class Command(LabCommand):
             "attention_cards": options["attention_limit"] and True,
         }
         settings |= {name: value for name, value in given.items() if value is not None}
-        builds = [*choose_builds(names), *map(newest_build, name_list(options["add"]))]
+        added, challenger = name_list(options["add"]), settings.get("challenger")
+        builds = choose_builds(names, challenger=None if challenger in added else challenger)
+        builds += map(newest_build, added)
         study = create_study(slug, builds, status=Status.OPEN, **settings)
         compared = study.model_names
         self.stdout.write(f"Study {slug} is open at {study.get_absolute_url()}")
         self.stdout.write(f"It compares {', '.join(compared)}. {coverage(study.pools)}")
+        self.stdout.write(f"{question(study.plan)} {population(study.plan)}")
         for warning in why_hopeless(study.plan):
             self.stdout.write(warning)
         if options["like"] and earlier.completion:

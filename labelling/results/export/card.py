@@ -7,10 +7,10 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.forms import model_to_dict
 from django.template.loader import render_to_string
 
-from labelling.analysis.report.breakdowns import by_rank
+from labelling.analysis.report.breakdowns import by_rank, precision_at
 from labelling.analysis.report.shapes import Context, Groups
 from labelling.analysis.stats.counts import Array
-from labelling.results.export.schema import TABLES, fields_of
+from labelling.results.export.schema import TABLES
 from labelling.results.export.source import Source
 from labelling.results.export.tables import Tables
 from labelling.studies.creating import HISTORY
@@ -51,9 +51,12 @@ def _context(source: Source) -> Context:
         return {label: np.intersect1d(ids, movies).tolist() for label, ids in groups.items()}
 
     context["genres"] = among(context["genres"], np.unique(pairs.movie))
-    context["popularity"] = among(context["popularity"], np.unique(pairs.candidate))
-    context["withheld_ranks"] = {
-        name: by_rank(pairs, model).tolist()
+    context["popularity"] = among(context["popularity"], np.union1d(pairs.movie, pairs.candidate))
+    context["withheld"] = {
+        name: {
+            "by_rank": by_rank(source.scored, model),
+            "precision_at": precision_at(source.scored)[model],
+        }
         for model, name in enumerate(source.study.model_names)
         if name not in source.ranked_models
     }
@@ -70,7 +73,7 @@ def data_card(source: Source, tables: Tables) -> str:
                 "name": name,
                 "about": table.about,
                 "rows": tables.count(name),
-                "fields": fields_of(name, source.ranked_models),
+                "fields": source.fields(name),
             }
             for name, table in TABLES.items()
         ],

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 
 from labelling.results.export.manifest import checksum
-from labelling.results.export.schema import TABLES, fields_of
+from labelling.results.export.schema import TABLES
 from labelling.results.export.source import Source
 
 TYPES = {
@@ -80,7 +80,7 @@ def _records(source: Source, table: str) -> dict[str, Any]:
             "dataType": TYPES[field.type],
             "source": {"fileObject": {"@id": f"{table}.csv"}, "extract": {"column": field.name}},
         }
-        for field in fields_of(table, source.ranked_models)
+        for field in source.fields(table)
     ]
     about = TABLES[table].about
     return {

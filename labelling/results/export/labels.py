@@ -66,6 +66,8 @@ def label_rows(table: LabelTable, people: pl.DataFrame) -> pl.DataFrame:
     tasks, columns = table.tasks.take(table.labels.task), dict(vars(table.labels))
     names = [rank_column(model) for model in table.models]
     columns |= vars(tasks) | dict(zip(names, columns.pop("ranks").T, strict=True))
+    expected = [f"expected_{model}" for model in table.models]
+    columns |= dict(zip(expected, columns.pop("expected").T, strict=True))
     who = people.select("participant", "origin", "exclusion_reason")[tasks.judge]
     dealt = pl.when(pl.col("sampling") == DEALT)
     ranks = dict(zip(table.models, map(pl.col, names), strict=True))
@@ -73,6 +75,7 @@ def label_rows(table: LabelTable, people: pl.DataFrame) -> pl.DataFrame:
     rows = pl.DataFrame(columns).hstack(who).sort("judge", "id", "position", "candidate")
     return rows.with_columns(
         *(pl.when(rank > 0).then(rank) for rank in ranks.values()),
+        pl.col("chance", "prediction", *expected).fill_nan(None),
         task_id="id",
         movie_id="movie",
         candidate_id="candidate",
@@ -90,7 +93,6 @@ def label_rows(table: LabelTable, people: pl.DataFrame) -> pl.DataFrame:
         view=dealt.then(_named("full_details", ["compact", "full"])),
         status=_named("status", STATUSES),
         sampling=_named("sampling", SAMPLINGS),
-        chance=pl.col("chance").fill_nan(None),
     )
 
 

@@ -50,7 +50,7 @@ TABLES = {
             Field("answered_at", "time", "When the answer was last changed; empty if imported"),
             Field("task_started_at", "time", "When the cards were dealt; empty if imported"),
             Field("task_finished", "boolean", "Every card was answered; empty if imported"),
-            Field("chosen_via", "text", "`popular`, `random` or `search`; empty if unknown"),
+            Field("chosen_via", "text", "`popular`, `random`, `search`, `offer` or empty"),
             Field("view", "text", "`compact`, or `full` for all details; empty if imported"),
             Field("depth", "integer", "The length to which the movie's lists were cut"),
             Field(
@@ -64,6 +64,7 @@ TABLES = {
                 "`dealt`, declared `uniform`, or `unknown`",
             ),
             Field("chance", "number", "The pair's chance of being dealt; empty if not on record"),
+            Field("weight", "number", "Undoes unequal chances; 1 where they were equal"),
         ],
         ranked=True,
     ),
@@ -125,9 +126,21 @@ def rank_column(model: str) -> str:
     return f"rank_{model}"
 
 
-def fields_of(table: str, ranked_models: Sequence[str]) -> list[Field]:
+def fields_of(table: str, ranked_models: Sequence[str], assisted: Sequence[str]) -> list[Field]:
     ranks = [
         Field(rank_column(model), "integer", f"The pair's rank in {model}'s list; empty if absent")
         for model in ranked_models
     ]
-    return [*TABLES[table].fields, *(ranks if TABLES[table].ranked else []), *MARKS]
+    predictions = [
+        Field("prediction", "number", "The assistant's, from 0 to 1; no person's answer"),
+        *(
+            Field(f"expected_{model}", "number", f"Its mean over {model}'s list for this movie")
+            for model in assisted
+        ),
+    ]
+    return [
+        *TABLES[table].fields,
+        *(ranks if TABLES[table].ranked else []),
+        *(predictions if table == "labels" and assisted else []),
+        *MARKS,
+    ]

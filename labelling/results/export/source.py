@@ -13,6 +13,7 @@ from labelling.labels.loading import load_labels
 from labelling.labels.names import aliases
 from labelling.models import Study
 from labelling.results.export.contents import Contents, reveals_list
+from labelling.results.export.schema import Field, fields_of
 from models_catalog.models import Build, Catalogue
 
 
@@ -40,6 +41,10 @@ class Source:
     @property
     def ranked_models(self) -> list[str]:
         return [build.name for build in self.ranked]
+
+    def fields(self, table: str) -> list[Field]:
+        assisted = self.study.model_names if self.study.assist else []
+        return fields_of(table, self.ranked_models, assisted)
 
     @property
     def marks(self) -> list[str]:

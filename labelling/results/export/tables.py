@@ -8,7 +8,7 @@ import polars as pl
 from labelling.analysis.stats.counts import majority
 from labelling.models import Answer
 from labelling.results.export.labels import label_parts, label_rows, participant_rows
-from labelling.results.export.schema import TABLES, fields_of, rank_column
+from labelling.results.export.schema import TABLES, rank_column
 from labelling.results.export.source import Source
 from models_catalog.models import Movie
 from models_catalog.models.movies import imdb_name
@@ -62,10 +62,7 @@ class Tables:
         source, paths = self._source, self._batches.setdefault(name, [])
         marks = {"simulated": source.study.simulated, "sample_data": source.catalogue.is_sample}
         # Only the schema's columns get through, which is what keeps TMDb's ranks out.
-        columns = [
-            pl.col(field.name).cast(TYPES[field.type])
-            for field in fields_of(name, source.ranked_models)
-        ]
+        columns = [pl.col(field.name).cast(TYPES[field.type]) for field in source.fields(name)]
         for batch in batches:
             paths.append(self._scratch / f"{name}-{len(paths)}.arrow")
             typed = batch.with_columns(**marks).select(columns)

@@ -16,13 +16,18 @@ class Command(serve.Command):
         parser.add_argument("--metadata", metavar="FILE", type=Path, help="plots, cast and more")
 
     def prepare(self, url: str, **options: Any) -> dict[str, str]:
-        from similarity_lab.demo import DEMO, SIMULATED, set_up_demo
+        from similarity_lab.demo import CHALLENGE, DEMO, SIMULATED, set_up_demo
 
         with terminal_progress() as progress:
             notes = set_up_demo(options["movielens"], options["metadata"], progress)
         self.stdout.write("\n".join([*notes, ""]))
         links = {"Participant link": f"{url}/s/{DEMO}/"}
-        for name, slug in {"Scoreboard": DEMO, "Simulated study": SIMULATED}.items():
+        boards = {
+            "Scoreboard": DEMO,
+            "Simulated study": SIMULATED,
+            "Simulated challenge": CHALLENGE,
+        }
+        for name, slug in boards.items():
             if Study.objects.filter(slug=slug).exists():
                 links[name] = f"{url}/console/studies/{slug}/scoreboard/"
         return links

@@ -34,9 +34,14 @@ def test_a_table_that_cannot_be_tested_gives_nothing(table):
     assert equal_precision(np.array(table)) == {"chi2": None, "df": None, "p": None}
 
 
-@pytest.mark.parametrize(("adjust", "method"), [(benjamini_hochberg, "fdr_bh"), (holm, "holm")])
-def test_corrections_match_statsmodels_and_pass_over_missing_tests(adjust, method):
-    p_values = [0.04, 0.001, 0.04, 0.9, 0.012, 0.013, 0.6]
-    assert adjust([None, *p_values]) == pytest.approx(
-        [None, *multipletests(p_values, method=method)[1]]
-    )
+P_VALUES = [0.04, 0.001, 0.04, 0.9, 0.012, 0.013, 0.6]
+
+
+def test_benjamini_hochberg_matches_statsmodels_and_passes_over_missing_tests():
+    expected = multipletests(P_VALUES, method="fdr_bh")[1]
+    assert benjamini_hochberg([None, *P_VALUES]) == pytest.approx([None, *expected])
+
+
+def test_holm_matches_statsmodels_and_passes_over_missing_tests():
+    expected = multipletests(P_VALUES, method="holm")[1]
+    assert holm(np.array([np.nan, *P_VALUES])) == pytest.approx([np.nan, *expected], nan_ok=True)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 from labelling.analysis.stats.intervals import Difference
+from labelling.analysis.stats.ruling import normal_score
 from labelling.analysis.stats.stopping import MIXTURE_SCALE, Look
 
 
@@ -46,7 +47,8 @@ def test_overwhelming_evidence_counts_while_nobody_is_done_yet():
 @given(st.floats(0, 0.5), st.integers(5, 500), st.sampled_from([None, 0, 0.3, 0.99, 1]))
 def test_an_interval_leaves_out_zero_when_its_test_does(estimate, participants, progress):
     look, difference = Look(participants, progress), Difference(estimate, 0.002, participants)
-    [p], (low, high) = look.adjusted([difference]), look.interval(difference)
+    score = normal_score(np.array(estimate / difference.error), np.array(difference.df))
+    p, (low, high) = look.p(score), look.interval(difference)
     assert p >= difference.p and low < difference.interval()[0]
     assert (low > 0) == (p < 0.05) or abs(p - 0.05) < 0.003
     assert estimate < high

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from labelling.analysis.simulation.play import play
+from labelling.analysis.simulation.play import Simulation
 from labelling.analysis.simulation.world import true_precisions
 from labelling.models import Label, Origin, Status, Study
 from labelling.results.report import study_report
@@ -27,7 +27,10 @@ def test_simulated_answers_approach_the_precisions_asked_for(study):
     world = make_setting(study.builds, TRUTH).world
     assert true_precisions(world) == pytest.approx(list(TRUTH.values()))
     rng = np.random.default_rng(0)
-    counts = sum(play(world, 10, rng).counts(world).sum(axis=0) for _ in range(200))
+    studies = [Simulation(world, rng) for _ in range(200)]
+    for simulation in studies:
+        simulation.grow(10)
+    counts = sum(simulation.tasks.counts.sum(axis=0) for simulation in studies)
     assert counts[:, 0] / counts[:, :2].sum(axis=1) == pytest.approx(
         list(TRUTH.values()), abs=0.012
     )

@@ -17,8 +17,9 @@ function choice(movie, via) {
   return item;
 }
 
-async function fill(shelf, query = { shelf }) {
-  const request = api("GET", `studies/${study}/movies/?${new URLSearchParams(query)}`);
+const ask = (query) => api("GET", `studies/${study}/movies/?${new URLSearchParams(query)}`);
+
+async function fill(shelf, request = ask({ shelf })) {
   latestRequest[shelf] = request;
   try {
     const { results } = await request;
@@ -33,12 +34,24 @@ async function fill(shelf, query = { shelf }) {
 
 async function find() {
   const q = search.value.trim();
-  const results = await fill("search", { q });
+  const results = await fill("search", ask({ q }));
   if (!results) return;
   byId("results").querySelector("h2").textContent = `${results.length ? "Results for" : "Nothing matches"} “${q}”`;
   byId("results").hidden = !q;
   byId("shelves").hidden = Boolean(q);
 }
+
+async function offer(request) {
+  const movies = await fill("offer", request);
+  if (!movies) return;
+  byId("nothing-left").hidden = movies.length > 0;
+  byId("pass").hidden = !movies.length;
+  byId("pass").onclick = () => offer(api("POST", `studies/${study}/pass/`, { movies: movies.map(({ id }) => id) }));
+  const href = byId("offer").querySelector("li a")?.href;
+  if (byId("accept")) Object.assign(byId("accept"), { href, hidden: !href });
+}
+
+if (byId("offer")) offer(ask({}));
 
 if (search) {
   let pause;
