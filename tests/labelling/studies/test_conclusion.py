@@ -61,7 +61,7 @@ def test_newcomers_find_it_full_and_those_under_way_finish_and_are_paid(db):
     assert {slow.answer(card, "skip").status_code for card in rest} == {200}
     slow.finish(task), slow.play(2), slow.submit("survey/")
     assert "PAY-ME" in slow.page("done/").text
-    assert next(payments(study))[2:4] == ("completed", 2)
+    assert payments(study)[0][2:4] == ("completed", 2)
     report = study_report(study)
     assert (report["labels"], report["conclusion"]["labels"]) == (81, 81)
     assert (report["late"], report["since_conclusion"]) == ({"participants": 1, "labels": 39}, None)

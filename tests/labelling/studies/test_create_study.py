@@ -52,7 +52,7 @@ def test_bad_input_names_the_cause_and_creates_nothing(arguments, cause):
 
 
 def test_a_follow_up_takes_on_settings_and_models_but_no_answers(experimenter):
-    settings = {"title": "Pilot", "fixed_movies": [1, 2], "rewards": False, "task_quota": 4}
+    settings = {"title": "Pilot", "fixed_movies": [1, 2, 3, 4], "rewards": False, "task_quota": 4}
     earlier = factories.make_study(
         models=["alpha"], owner=experimenter, status="closed", **settings
     )
