@@ -11,19 +11,21 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
+from designs import design_tables, write_second_version
+from limits import cell, covers, rare, unbiased
+from scipy.special import ndtr
 
 from labelling.analysis.simulation.forecasting import Forecast, forecast_study
-from labelling.analysis.simulation.play import play
+from labelling.analysis.simulation.runs import run_studies
 from labelling.analysis.simulation.world import World
 from labelling.analysis.stats.classical import holm
-from labelling.analysis.stats.clustered import Precisions
 from labelling.analysis.stats.intervals import ALPHA
+from labelling.analysis.stats.ruling import Ruling
 from labelling.analysis.stats.stopping import Look
 
 SIZES = (14, 100)
@@ -32,7 +34,7 @@ TRUTH = {"tmdb": 0.7, "cf-cosine": 0.6, "cf-pearson": 0.35, "tfidf": 0.6}
 EQUAL = {"Two": dict.fromkeys(["cf-cosine", "tfidf"], 0.6), "Four": dict.fromkeys(TRUTH, 0.6)}
 # Gaps that these sizes find about half of the time, where a stricter test loses the most.
 GAPS = {14: 0.06, 100: 0.025}
-MOST_FALSE, MOST_POWER_LOST = 0.06, 0.03
+MOST_POWER_LOST = 0.03
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,10 @@ def of_pairs(key: str, gap: float) -> Callable[[Forecast], list[float]]:
     return lambda f: [pair[key] for pair in f["pairs"] if abs(pair["true_difference"]) == gap]
 
 
-def rare(rate: float) -> bool:
-    return rate <= MOST_FALSE
-
-
 CHECKS = [
     Check("Answers per study", lambda forecast: [forecast["mean_labels"]], "{:,.0f}"),
-    Check("Bias, points", of_models("bias", 100), "{:+.2f}", lambda x: abs(x) < 1),
-    Check(
-        "Intervals that hold the truth", of_models("coverage"), holds=lambda x: 0.93 <= x <= 0.98
-    ),
+    Check("Bias, points", of_models("bias", 100), "{:+.2f}", unbiased),
+    Check("Intervals that hold the truth", of_models("coverage"), holds=covers),
     Check("Interval width, points", of_models("interval_width", 100), "{:.1f}"),
     Check("Equal models called different", of_pairs("called_different", 0), holds=rare),
     Check("The same, uncorrected", of_pairs("called_different_uncorrected", 0), holds=rare),
@@ -79,21 +75,16 @@ def watch(world: World, size: int, repeats: int, seed: int) -> list[float]:
 
     By a single look's test, without a planned size, and with `size` planned.
     """
-    found = np.zeros((repeats, 3), bool)
-    for repeat in range(repeats):
-        played = play(world, size, np.random.default_rng([seed, size, repeat]))
-        counts = played.counts(world)
-        for done in range(1, size + 1):
-            tasks = slice(played.participant.searchsorted(done))
-            precisions = Precisions(played.participant[tasks], played.movie[tasks], counts[tasks])
-            differences = precisions.differences().values()
-            tests = [holm([difference.p for difference in differences])]
-            tests += [Look(done, share).adjusted(differences) for share in (None, done / size)]
-            found[repeat] |= [min(p_values, default=1) < ALPHA for p_values in tests]
-    return found.mean(axis=0).tolist()
+    runs = run_studies(world, list(range(1, size + 1)), repeats, seed)
+    sizes = runs.sizes[:, None]
+    tests = [holm(2 * ndtr(-abs(runs.scores[:, :, 0])))]
+    tests += [
+        Ruling(runs.question, runs.scores, Look(sizes, done)).p for done in (None, sizes / size)
+    ]
+    return [float((p < ALPHA).any(axis=(1, 2)).mean()) for p in tests]
 
 
-def load_real_lists(data: Path) -> Callable[[dict[str, float]], World]:
+def load_real_lists(data: Path, folder: Path) -> Callable[..., World]:
     import django
     from django.core.management import call_command
 
@@ -107,46 +98,47 @@ def load_real_lists(data: Path) -> Callable[[dict[str, float]], World]:
         call_command("import_metadata", str(data / "metadata.csv"))
         call_command("import_model", "tmdb", str(data / "tmdb-similar.csv"))
         call_command("build_models")
-    return lambda truth: make_setting(choose_builds(list(truth)), truth).world
+        call_command("import_model", "version-2", str(write_second_version(folder / "lists.csv")))
+    return lambda truth, **design: make_setting(choose_builds(list(truth)), truth, **design).world
 
 
-def cell(values: list[float], form: str, holds: Callable[[float], bool]) -> str:
-    return ", ".join(map(form.format, values)) + " (out of bounds)" * (not all(map(holds, values)))
+def paper_tables(
+    pool: Executor, world_of: Callable[..., World], repeats: int, seed: int
+) -> Iterator[list[list[str]]]:
+
+    def forecast(truth: dict[str, float], size: int) -> Callable[[], Forecast]:
+        options = {"participants": size, "repeats": repeats, "seed": seed}
+        return pool.submit(forecast_study, world_of(truth), **options).result
+
+    whole = [forecast(TRUTH, size) for size in SIZES]
+    close = {n: forecast({"cf-cosine": 0.6, "tfidf": 0.6 - gap}, n) for n, gap in GAPS.items()}
+    watched = {
+        f"{name} equal models, {size} participants": pool.submit(
+            watch, world_of(truth), size, repeats, seed
+        )
+        for name, truth in EQUAL.items()
+        for size in SIZES
+    }
+    yield [
+        ["", *(f"{size} participants" for size in SIZES)],
+        *([c.name, *(cell(c.measure(f()), c.form, c.holds) for f in whole)] for c in CHECKS),
+    ]
+    rows = [["Power, two models", "A single look", "The planned look", "Lost"]]
+    for size, result in close.items():
+        [pair] = result()["pairs"]
+        single, planned = pair["called_different_single_look"], pair["called_different"]
+        lost = cell([single - planned], "{:.1%}", lambda x: x <= MOST_POWER_LOST)
+        name = f"{GAPS[size] * 100:g} points apart, {size} participants"
+        rows.append([name, f"{single:.1%}", f"{planned:.1%}", lost])
+    yield rows
+    rows = [["False wins when watching", "A single look's test", "No size", "Size planned"]]
+    for name, future in watched.items():
+        naive, *rates = future.result()
+        rows.append([name, f"{naive:.1%}", *(cell([rate], "{:.1%}", rare) for rate in rates)])
+    yield rows
 
 
-def tables(world_of: Callable[..., World], repeats: int, seed: int) -> Iterator[list[list[str]]]:
-    with ProcessPoolExecutor() as pool:
-
-        def forecast(truth: dict[str, float], size: int) -> Callable[[], Forecast]:
-            options = {"participants": size, "repeats": repeats, "seed": seed}
-            return pool.submit(forecast_study, world_of(truth), list(truth), **options).result
-
-        whole = [forecast(TRUTH, size) for size in SIZES]
-        close = {n: forecast({"cf-cosine": 0.6, "tfidf": 0.6 - gap}, n) for n, gap in GAPS.items()}
-        watched = {
-            f"{name} equal models, {size} participants": pool.submit(
-                watch, world_of(truth), size, repeats, seed
-            )
-            for name, truth in EQUAL.items()
-            for size in SIZES
-        }
-        yield [
-            ["", *(f"{size} participants" for size in SIZES)],
-            *([c.name, *(cell(c.measure(f()), c.form, c.holds) for f in whole)] for c in CHECKS),
-        ]
-        rows = [["Power, two models", "A single look", "The planned look", "Lost"]]
-        for size, result in close.items():
-            [pair] = result()["pairs"]
-            single, planned = pair["called_different_single_look"], pair["called_different"]
-            lost = cell([single - planned], "{:.1%}", lambda x: x <= MOST_POWER_LOST)
-            name = f"{GAPS[size] * 100:g} points apart, {size} participants"
-            rows.append([name, f"{single:.1%}", f"{planned:.1%}", lost])
-        yield rows
-        rows = [["False wins when watching", "A single look's test", "No size", "Size planned"]]
-        for name, future in watched.items():
-            naive, *rates = future.result()
-            rows.append([name, f"{naive:.1%}", *(cell([rate], "{:.1%}", rare) for rate in rates)])
-        yield rows
+PARTS = {"designs": design_tables, "paper": paper_tables}
 
 
 def main() -> int:
@@ -154,16 +146,21 @@ def main() -> int:
     parser.add_argument("data", type=Path)
     parser.add_argument("--repeats", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=PARTS, help="the paper's design, or the other designs")
+    parser.add_argument("--processes", type=int)
     arguments, failed = parser.parse_args(), False
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SIMLAB_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="similarity_lab.settings")
         os.environ.pop("DATABASE_URL", None)
-        world_of = load_real_lists(arguments.data)
-        print(f"Values per model are in the order {', '.join(TRUTH)}.")
-        for header, *rows in tables(world_of, arguments.repeats, arguments.seed):
-            lines = [f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]]
-            print("", *lines, sep="\n", flush=True)
-            failed |= any("out of bounds" in line for line in lines)
+        world_of = load_real_lists(arguments.data, Path(folder))
+        print(f"Values per model are in the order {', '.join(TRUTH)}, unless a case names them.")
+        with ProcessPoolExecutor(arguments.processes) as pool:
+            for part in [arguments.only] if arguments.only else PARTS:
+                for header, *rows in PARTS[part](pool, world_of, arguments.repeats, arguments.seed):
+                    rule = ["---"] * len(header)
+                    lines = [f"| {' | '.join(row)} |" for row in [header, rule, *rows]]
+                    print("", *lines, sep="\n", flush=True)
+                    failed |= any("out of bounds" in line for line in lines)
     return int(failed)
 
 

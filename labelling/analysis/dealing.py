@@ -15,7 +15,7 @@ MIN_DEPTH = 5
 DECK_SIZE = 20
 PARTICIPANTS_PER_DECK = 3
 # Where a study has contenders, a pair on which they differ is this many times as likely as another.
-FOCUS = 8
+FOCUS = 12
 # A focused deck is shorter where they hardly differ, but still more than fills the board.
 LEAST_CARDS = 12
 # The Random shelf draws from this many of the most rated movies.

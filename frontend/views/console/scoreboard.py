@@ -62,10 +62,10 @@ def _board(study: Study, report: Report) -> dict[str, Any]:
         "disputed": _with_posters(report["disputed"]),
         "timeline": charts.timeline(report["timeline"], colours),
         "breakdowns": {
-            "rank": charts.heat_table(report["breakdowns"]["rank"], names),
-            "genre": charts.heat_table(report["breakdowns"]["genre"], names),
-            "popularity": charts.heat_table(report["breakdowns"]["popularity"], names),
+            kind: charts.heat_table(report["breakdowns"][kind], names)
+            for kind in ("rank", "genre", "popularity", "chosen_popularity")
         },
+        "depths": charts.depths(models, colours),
         "statements": charts.likert_bars(report["survey"]),
         "effort": charts.effort(report["activity"]["answer_counts"]),
     }

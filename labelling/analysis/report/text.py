@@ -21,7 +21,8 @@ def report_text(report: Report) -> str:
     if report["unknown_sampling"]["labels"] and not report["comparisons"]:
         parts[-1] += f"\nTo decide, run `create_study NEW --like {study['slug']}`."
     if report["labels"] or report["since_conclusion"]:
-        listings = [*main_listings(report).values(), further_listings(report)["survey"]]
+        further = further_listings(report)
+        listings = [*main_listings(report).values(), further["chosen"], further["survey"]]
         parts += [listing_text(listing) for listing in listings if listing.rows]
     return "\n\n".join(parts)
 

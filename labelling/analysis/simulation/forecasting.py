@@ -17,7 +17,7 @@ from models_catalog.progress import Progress, silent
 BALANCE = 0.01
 # The search for a size starts here, and doubles up to the largest.
 FIRST_GUESS, LARGEST_STUDY = 40, 2560
-SCOUTS = 40
+SCOUTS = 60
 
 
 class ModelForecast(TypedDict):
@@ -70,6 +70,13 @@ def solve_size(
     world: World, *, power: float, repeats: int, seed: int, progress: Progress = silent
 ) -> Forecast:
     """For the smallest planned size that gives the right answer this often."""
+    return forecast(world, *search_sizes(world, power, repeats, seed, progress))
+
+
+def search_sizes(
+    world: World, power: float, repeats: int, seed: int, progress: Progress = silent
+) -> tuple[Runs, int]:
+    """Studies that go far enough, and the first of their looks that has this power."""
     size, studies = FIRST_GUESS, min(SCOUTS, repeats)
     while size <= LARGEST_STUDY:
         runs = run_studies(world, looks_until(size), studies, seed, progress)
@@ -78,10 +85,10 @@ def solve_size(
             raise InputError("No size can tell equal models apart. Set precisions that differ.")
         enough = [look for look, found in enumerate(powers) if (found or 0) >= power]
         if enough and studies == repeats:
-            return forecast(world, runs, enough[0])
+            return runs, enough[0]
         # A few studies find the neighbourhood, so that the many need not go far beyond it.
         if enough:
-            size, studies = min(int(runs.sizes[enough[0]] * 1.5), LARGEST_STUDY), repeats
+            size, studies = min(int(runs.sizes[enough[0]] * 1.35), LARGEST_STUDY), repeats
         else:
             size = size * 2 if studies < repeats else size * 3 // 2
     raise InputError(

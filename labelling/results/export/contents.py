@@ -21,6 +21,7 @@ FIGURES = {
     "precision": "Precision per model",
     "fdr": "False discovery rate per model",
     "participants": "Answers per participant",
+    "depth": "Precision of the first k",
 }
 FIGURE_FORMATS = ["pdf", "svg"]
 LATEX_TABLES = ["results", "counts", "comparisons", "tests", "summary"]

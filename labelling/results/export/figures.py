@@ -1,6 +1,7 @@
-"""The report's four figures, one column of a two-column paper wide."""
+"""The report's figures, one column of a two-column paper wide."""
 
 import io
+from itertools import cycle
 from threading import Lock
 from typing import Any
 
@@ -17,6 +18,7 @@ WIDTH = 3.4
 # Okabe and Ito's colours, which stay apart for colour-blind readers and in greyscale.
 BLUE, ORANGE, GREY, INK = "#0072b2", "#e69f00", "#d5d5d5", "#222222"
 PALE_BLUE, PALE_ORANGE = "#73b1d5", "#f1ca73"
+LINES = list(zip([BLUE, ORANGE, "#009e73", "#cc79a7", "#d55e00", INK], "os^vDx", strict=True))
 STYLE: dict[Any, Any] = {
     "font.size": 7.5,
     "text.color": INK,
@@ -41,7 +43,7 @@ _drawing = Lock()
 
 
 def draw_figure(report: Report, name: str, format: str, caveat: str) -> bytes:
-    rows = 4 if name == "participants" else len(report["models"])
+    rows = {"participants": 4, "depth": 6}.get(name, len(report["models"]))
     with _drawing, matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(WIDTH, 0.75 + 0.28 * rows), layout="constrained")
         axes = figure.add_subplot()
@@ -80,6 +82,21 @@ def _fdr(axes: Axes, report: Report) -> None:
     models = report["models"]
     _rates(axes, report, [(m["fdr"], m["fdr_ci"]) for m in models], PALE_ORANGE)
     axes.set_xlabel("False discovery rate, with 95% interval")
+
+
+def _depth(axes: Axes, report: Report) -> None:
+    for model, (colour, marker) in zip(report["models"], cycle(LINES)):
+        known = [at for at in model["precision_at"] if at["precision"] is not None]
+        points: Any = [at["k"] for at in known], [at["precision"] for at in known]
+        axes.plot(*points, color=colour, marker=marker, ms=2.5, lw=1, label=model["name"])
+        if bounds := [(at["k"], *ends) for at in known if (ends := at["precision_ci"])]:
+            k, low, high = zip(*bounds, strict=True)
+            axes.fill_between(k, low, high, color=colour, alpha=0.15, lw=0)
+    axes.set(xlabel="k", ylabel="Precision, 95% interval", ylim=(0, 1))
+    axes.grid(axis="y")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 5]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.figure.legend(loc="outside lower center", ncols=2)
 
 
 def _participants(axes: Axes, report: Report) -> None:
@@ -135,4 +152,5 @@ DRAWINGS = {
     "precision": _precision,
     "fdr": _fdr,
     "participants": _participants,
+    "depth": _depth,
 }
