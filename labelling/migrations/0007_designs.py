@@ -83,14 +83,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="study",
             name="margin",
-            field=models.FloatField(
-                blank=True,
-                null=True,
-                validators=[
-                    django.core.validators.MinValueValidator(0.1),
-                    django.core.validators.MaxValueValidator(50),
-                ],
-            ),
+            field=models.FloatField(blank=True, null=True),
         ),
         migrations.AlterField(
             model_name="task",

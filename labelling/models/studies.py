@@ -102,9 +102,7 @@ class Study(models.Model):
     # With one, only this model is compared with each of the others.
     challenger = models.SlugField(blank=True, db_index=False)
     # In points. A challenger that trails by less is no worse.
-    margin = models.FloatField(
-        null=True, blank=True, validators=[MinValueValidator(0.1), MaxValueValidator(50)]
-    )
+    margin = models.FloatField(null=True, blank=True)
     depth = _optional_count(TOP)
     choice = models.CharField(
         max_length=8, choices={way: way for way in (FREE, OFFERED, ASSIGNED)}, default=FREE

@@ -98,6 +98,8 @@ def check_study(study: Study) -> None:
         raise InputError("A limit on failed attention cards needs attention cards. Turn them on.")
     if study.challenger and study.goal == BEST:
         raise InputError("A study either finds the best model or tests a challenger. Choose one.")
+    if study.margin is not None and not 0 <= study.margin <= 50:
+        raise InputError("A margin is in points of precision, from 0 to 50.")
     if study.margin and not study.challenger:
         raise InputError("A margin says how far a challenger may trail. Name the challenger.")
 

@@ -24,6 +24,12 @@ def test_a_second_run_keeps_the_data_and_no_address_is_kept(install):
     player.play(2, Random(0))
     assert site.answers() == player.answers
     assert site.report("demo-simulated")["labels"] > 1000
+    challenge = site.report("demo-challenger")
+    assert (challenge["study"]["simulated"], challenge["conclusion"]["reason"]) == (
+        True,
+        "answered",
+    )
+    assert challenge["verdict"]["challenger"] == "better"
     assert site.output.count(site.printed("Admin password")) == 1
 
     assert stat.S_IMODE((site.data / "secret-key").stat().st_mode) == 0o600

@@ -16,8 +16,10 @@ from labelling.results.export import labels as label_reader
 from labelling.results.export.private import private_csv
 from labelling.results.export.schema import TABLES
 from labelling.results.report import study_report
+from labelling.studies.filling import fill_simulated_study
 from models_catalog.models import Build, Movie
 from models_catalog.similarity.builds import load_lists
+from similarity_lab import analyse
 from tests.factories import make_answers
 from tests.labelling.export.conftest import files_in
 
@@ -207,3 +209,16 @@ def test_qrels_and_runs_name_the_same_movies(played, export):
     for path in (export(played, ["trec"]) / "trec").iterdir():
         queries = {int(line.split()[0]) for line in path.read_text().splitlines()}
         assert queries == {1, 2, 3, 4, 5, 6, 7, 11}, path.name
+
+
+def test_the_recipe_and_analyse_give_a_weighted_studys_figures(study, export, monkeypatch, request):
+    filled = fill_simulated_study("made-up", study.builds, participants=12, tasks=4, goal="best")
+    folder, report = export(filled, ["card"]), study_report(filled)
+    manual = (request.config.rootpath / "docs/export.md").read_text()
+    monkeypatch.chdir(folder)
+    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0], found := {})
+    assert found["labels"].weight.nunique() > 1
+    for model, again in zip(report["models"], analyse(folder)["models"], strict=True):
+        assert found["precision"][model["name"]] == pytest.approx(model["precision"])
+        assert found["fdr"][model["name"]] == pytest.approx(model["fdr"])
+        assert again["precision_ci"] == pytest.approx(model["precision_ci"])
