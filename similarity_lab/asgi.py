@@ -6,6 +6,7 @@ a2wsgi's middleware changes threads for every part of a response, which doubles 
 """
 
 import asyncio
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any
@@ -17,6 +18,8 @@ from similarity_lab import wsgi
 from similarity_lab.server import THREADS_PER_WORKER
 
 ASCII = bytes(range(128))
+# Nearly every response is one part. Between parts, a slow download holds no thread.
+PART_BYTES = 2**20
 
 _threads = ThreadPoolExecutor(THREADS_PER_WORKER)
 
@@ -32,18 +35,30 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
     loop = asyncio.get_running_loop()
     environ = build_environ(scope, Body(loop, next_message))
-    start, body = await loop.run_in_executor(_threads, _respond, environ)
-    await send(start)
-    await send({"type": "http.response.body", "body": body})
-
-
-def _respond(environ: Any) -> tuple[dict[str, Any], bytes]:
-    """The whole response, so that a slow or broken download holds no thread."""
     start: dict[str, Any] = {"type": "http.response.start"}
+    parts = _respond(environ, start)
+    try:
+        part = await loop.run_in_executor(_threads, next, parts)
+        await send(start)
+        while part["more_body"]:
+            await send(part)
+            part = await loop.run_in_executor(_threads, next, parts)
+    except Exception:
+        await loop.run_in_executor(_threads, parts.close)
+        raise
+    await send(part)
 
+
+def _respond(environ: Any, start: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
     def start_response(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
         start["status"] = int(status[:3])
         start["headers"] = [(n.encode(), value.strip().encode("latin-1")) for n, value in headers]
 
+    body = bytearray()
     with closing(wsgi.application(environ, start_response)) as response:
-        return start, b"".join(response)
+        for chunk in response:
+            if len(body) >= PART_BYTES:
+                yield {"type": "http.response.body", "body": bytes(body), "more_body": True}
+                body.clear()
+            body += chunk
+    yield {"type": "http.response.body", "body": bytes(body), "more_body": False}

@@ -8,9 +8,16 @@ from tests import factories, servers
 from tests.installation import Installation
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
 hypothesis.settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True)
 hypothesis.settings.load_profile("quick")
+
+
+def pytest_itemcollected(item):
+    """So that `-m database` picks the tests that are worth repeating on another one."""
+    if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
+        item.add_marker("database")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -88,7 +88,9 @@ def _compare(
             "more_participants": to_come if outcome == "more_participants" else None,
             "text": "",
         }
-        comparison["text"] = _text(comparison, (proposed[:, 0] == proposed[:, 1]).all())
+        comparison["text"] = _text(
+            comparison, (proposed[:, 0] == proposed[:, 1]).all(), ruling.question.stops_early
+        )
         comparisons.append(comparison)
     return comparisons
 
@@ -99,10 +101,12 @@ def _outcome(ruling: Ruling, column: int, to_come: int | None) -> Outcome:
     return "beats" if ruling.lead[column] else "more_participants" if to_come else "close"
 
 
-def _text(pair: Comparison, same_pairs: bool) -> str:
+def _text(pair: Comparison, same_pairs: bool, stops_early: bool) -> str:
     a, b, (low, high) = pair["a"], pair["b"], pair["sequential_ci"]
     if pair["outcome"] == "beats":
-        return f"{a} beats {b} by {pair['difference'] * 100:.1f} points."
+        # An early stop flatters the gap, and the interval allows for that.
+        bounds = f" (95% interval: {low * 100:z.1f} to {high * 100:.1f})" * stops_early
+        return f"{a} beats {b} by {pair['difference'] * 100:.1f} points{bounds}."
     if same_pairs:
         return f"{a} and {b} proposed the very same pairs, so no answer can tell them apart."
     if low > 0 and pair["outcome"] in ("close", "more_participants"):
