@@ -1,6 +1,15 @@
+from typing import Any
+
 import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
+
+
+def order_by_ratings(apps: Any, editor: Any) -> None:
+    database = editor.connection.alias
+    movies = apps.get_model("models_catalog", "Movie").objects.using(database)
+    ids = list(movies.order_by("-rating_count", "id").values_list("id", flat=True))
+    apps.get_model("labelling", "Strata").objects.using(database).update(by_ratings=ids)
 
 
 class Migration(migrations.Migration):
@@ -23,7 +32,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="strata",
             name="by_ratings",
-            field=models.JSONField(blank=True, null=True),
+            field=models.JSONField(default=list),
         ),
         migrations.AddField(
             model_name="study",
@@ -123,4 +132,5 @@ class Migration(migrations.Migration):
         ),
         # A deck served three participants.
         migrations.RunSQL("UPDATE labelling_deck SET uses = 3 - uses"),
+        migrations.RunPython(order_by_ratings),
     ]

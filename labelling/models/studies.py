@@ -41,8 +41,8 @@ class Strata(models.Model):
     # Lists of [label, ids], since PostgreSQL does not keep the order of an object's keys.
     genres = models.JSONField()
     popularity = models.JSONField()
-    # Every id, the most rated first. Recorded when a study first needs it.
-    by_ratings = models.JSONField(null=True, blank=True)
+    # Every id, the most rated first.
+    by_ratings = models.JSONField(default=list)
 
     class Meta:
         verbose_name_plural = "strata"

@@ -17,13 +17,8 @@ POPULARITY_BANDS = {"Most rated 2%": 0.02, "Next 8%": 0.1, "Next 40%": 0.5, "Lea
 def record_strata() -> UUID:
     """Keep the groups as the catalogue has them now, and return their key."""
     revision = Catalogue.require().revision
-    if not Strata.objects.filter(revision=revision, by_ratings__isnull=False).exists():
-        Strata.objects.bulk_create(
-            [_current(revision)],
-            update_conflicts=True,
-            unique_fields=["revision"],
-            update_fields=["by_ratings"],
-        )
+    if not Strata.objects.filter(revision=revision).exists():
+        Strata.objects.bulk_create([_current(revision)], ignore_conflicts=True)
     return revision
 
 
