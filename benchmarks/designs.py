@@ -159,5 +159,9 @@ def _column(
 
 def _coverages(result: Forecast) -> list[str]:
     """The least and the most, at the conclusion."""
-    rates = ([row["coverage"] for row in result[kind]] for kind in ("models", "pairs"))
-    return [cell(sorted({min(found), max(found)}), "{:.1%}", covers) for found in rates]
+    models, gaps = ([row["coverage"] for row in result[kind]] for kind in ("models", "pairs"))
+    return [
+        cell(sorted({min(models), max(models)}), "{:.1%}", covers),
+        # A gap's interval must hold at every look at once, so at any one it errs on the safe side.
+        cell(sorted({min(gaps), max(gaps)}), "{:.1%}", lambda rate: rate >= 0.93),
+    ]
