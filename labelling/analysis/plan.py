@@ -4,6 +4,8 @@ from typing import TypedDict
 
 RANK, BEST, CHALLENGER = "rank", "best", "challenger"
 FREE, OFFERED, ASSIGNED = "free", "offered", "assigned"
+# The settings that every way of creating or simulating a study takes.
+DESIGN = ["goal", "challenger", "margin", "depth", "choice", "among", "assist"]
 # A study that stops by itself looks at its answers whenever they have grown by this share.
 GROWTH = 0.04
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from labelling.analysis.plan import ASSIGNED, BEST, FREE, OFFERED, RANK
+from labelling.analysis.plan import ASSIGNED, BEST, DESIGN, FREE, OFFERED, RANK
 from labelling.models import Study
 from models_catalog.command import whole_number
 from models_catalog.errors import InputError
@@ -12,8 +12,6 @@ from models_catalog.progress import Progress
 
 if TYPE_CHECKING:
     from labelling.results.evaluation.labels import Labels
-
-DESIGN = ["goal", "challenger", "margin", "depth", "choice", "among", "assist"]
 
 
 def name_list(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from labelling.analysis.plan import FREE
+from labelling.analysis.simulation.budget import SECONDS_BETWEEN_TASKS, SECONDS_PER_ANSWER
 from labelling.analysis.simulation.play import Cards, Simulation
 from labelling.analysis.simulation.runs import looks_until
 from labelling.analysis.stats.counts import BLANK, Array
@@ -28,8 +29,6 @@ from models_catalog.errors import InputError
 from models_catalog.models import Build
 from models_catalog.progress import Progress, silent
 
-SECONDS_PER_ANSWER = 6.5
-SECONDS_BETWEEN_TASKS = 20
 ARRIVALS = timedelta(hours=6)
 COMMENT = "Simulated comment: nobody wrote this."
 

@@ -9,6 +9,7 @@ from django.urls import get_resolver
 
 from labelling.access.tokens import create_token
 from labelling.models import Card, Token
+from labelling.studies.forecasts import start_forecast
 from models_catalog.models import Job
 from tests.factories import make_study
 from tests.players import joined
@@ -38,6 +39,8 @@ ACCESS = {
     **routes(API + "for-you/", "ratings/<int:movie_id>/ watchlist/<int:movie_id>/", PARTICIPANT),
     **routes("api/", "cards/<int:id>/ tasks/<int:id>/ tasks/<int:id>/finish/", PARTICIPANT),
     **routes("api/", "models/ studies/", STAFF),
+    **routes("", "api/forecasts/ console/forecasts/", STAFF),
+    **routes("", "api/forecasts/<int:id>/ console/forecasts/<int:id>/", OWNER),
     **routes(API, ". status/ quality/ participants/<int:id>/exclusion/ exclusions/", OWNER),
     **routes(API, "scoreboard/ export/ export/<path:name> private.csv", OWNER),
     **routes("console/", ". new-study/ movies/ models/ models/upload/ models/compare/", STAFF),
@@ -94,6 +97,7 @@ def site(db, django_user_model):
         "tasks": card.task_id,
         "participants": card.task.participant_id,
         "jobs": Job.objects.create(owner=users["owner"], page="/console/").id,
+        "forecasts": start_forecast(users["owner"], study.builds, {}, gap=5).id,
         "tokens": Token.objects.get(owner=users["owner"]).id,
         "experimenters": users["outsider"].id,
         "models": study.builds[0].id,

@@ -7,10 +7,26 @@ from django import forms
 from django.contrib.auth.models import User
 
 from labelling.access.ownership import builds_among, builds_for
+from labelling.analysis.plan import ASSIGNED, BEST, CHALLENGER, DESIGN, FREE, OFFERED, RANK
 from labelling.models import Platform, Study
+from labelling.studies.creating import AMONG, draft
 from labelling.studies.movie_set import read_movie_set, write_movie_set
 from labelling.studies.plan import PLAN
 from models_catalog.errors import InputError
+from models_catalog.models import Build
+from models_catalog.similarity.lists import TOP
+
+QUESTIONS = {
+    RANK: ("Compare all", "The paper's study: every model gets the same attention."),
+    BEST: ("Find the best", "Spends little on beaten models, and stops once one wins."),
+    CHALLENGER: ("Test a challenger", "One model against the others. Stops once that is settled."),
+}
+CHOICES = {
+    "": "As suits the question",
+    FREE: "Free: shelves and search",
+    OFFERED: "Offered: a few to pick from",
+    ASSIGNED: "Assigned: one at a time",
+}
 
 # Each of the study's own fields, with its label and its help.
 WORDING = {
@@ -19,6 +35,12 @@ WORDING = {
         "Letters, digits and hyphens, such as spring-pilot. It cannot change.",
     ),
     "title": ("Title", "What participants see."),
+    "margin": ("Margin in points", "Optional. A challenger that trails by less is no worse."),
+    "depth": ("Depth", f"Cuts every list to this many, up to {TOP}. Empty cuts to the shortest."),
+    "assist": (
+        "Assistant",
+        "Optional. A machine judge, model or earlier study whose predictions sharpen the result.",
+    ),
     "task_quota": ("Tasks per participant", "A task is one chosen movie and its candidates."),
     "minutes": ("Time block in minutes", "With a quota too, whichever ends first counts."),
     "target_participants": (
@@ -46,7 +68,29 @@ WORDING = {
 
 
 class StudyForm(forms.ModelForm):
+    goal = forms.ChoiceField(
+        label="Question", choices=[(goal, name) for goal, (name, _) in QUESTIONS.items()]
+    )
+    challenger = forms.ChoiceField(
+        label="Challenger", required=False, help_text="It joins the models that are ticked below."
+    )
+    choice = forms.ChoiceField(
+        label="Choice of movie",
+        choices=CHOICES,
+        required=False,
+        help_text="Left to the question, it is free when comparing all, and otherwise offered.",
+    )
+    among = forms.RegexField(
+        r"(?i)^(all|[1-9][0-9]{0,7})$",
+        label="Population",
+        required=False,
+        strip=True,
+        error_messages={"invalid": "Give a number of movies, or the word all."},
+        help_text=f"How many of the best-known movies, or “all”. Empty is {AMONG:,} where the "
+        "study picks them from the catalogue, and otherwise all.",
+    )
     builds = forms.TypedMultipleChoiceField(
+        label="Models",
         coerce=int,
         error_messages={
             "required": "Choose at least one model.",
@@ -69,7 +113,7 @@ class StudyForm(forms.ModelForm):
 
     class Meta:
         model = Study
-        fields = list(WORDING)
+        fields = [*WORDING, "goal", "challenger", "choice", "among"]
         labels = {name: label for name, (label, _) in WORDING.items()}
         help_texts = {name: text for name, (_, text) in WORDING.items()}
 
@@ -90,17 +134,32 @@ class StudyForm(forms.ModelForm):
         chosen = pinned or [build for build in offered if build.name in models]
         self.initial["builds"] = [build.id for build in chosen]
         self.initial["movies"] = write_movie_set(study.fixed_movies)
-        builds = self.fields["builds"]
-        assert isinstance(builds, forms.ChoiceField)
+        self.initial |= _design_as_typed(study)
+        builds, challenger = self.fields["builds"], self.fields["challenger"]
+        assert isinstance(builds, forms.ChoiceField) and isinstance(challenger, forms.ChoiceField)
+        names = {build.name: build.name for build in self.offered.values()}
+        challenger.choices = {"": "Choose a model"} | names
         builds.choices = [(id, build.name) for id, build in self.offered.items()]
         for name in planned:
             self.fields[name].disabled = self.locked
-        self.fields["slug"].disabled = bool(study.pk)
+        if self.is_bound and "goal" not in self.data:
+            # A form that was sent without its question leaves the design as it is.
+            for name in DESIGN:
+                self.fields[name].disabled = True
+        if study.pk:
+            self.fields["slug"].disabled = True
+
+    @property
+    def questions(self) -> list[tuple[str, str, str, bool]]:
+        return [(goal, *texts, goal == self["goal"].value()) for goal, texts in QUESTIONS.items()]
 
     @property
     def model_choices(self) -> list[tuple[Any, bool]]:
         chosen = set(map(str, self["builds"].value() or []))
         return [(build, str(id) in chosen) for id, build in self.offered.items()]
+
+    def clean_builds(self) -> list[Build]:
+        return [self.offered[id] for id in self.cleaned_data["builds"]]
 
     def clean_movies(self) -> list[int]:
         if self.locked:
@@ -119,11 +178,47 @@ class StudyForm(forms.ModelForm):
         )
         return "" if switched and kept else str(self.cleaned_data["id_parameter"])
 
+    def clean(self) -> None:
+        """Turns the question, and what was left to follow from it, into the study's settings."""
+        super().clean()
+        values = self.cleaned_data
+        if values.get("goal") == CHALLENGER:
+            values["goal"] = RANK
+            self._add_challenger()
+        else:
+            values |= {"challenger": "", "margin": None}
+        if among := values.pop("among", ""):
+            values["among"] = int(among) if among.isdecimal() else None
+        if not values.get("choice"):
+            values.pop("choice", None)
+        given = {name: values[name] for name in DESIGN if name in values}
+        study = draft("", fixed_movies=values.get("movies", []), **given)
+        values |= {"choice": study.choice, "among": study.among}
+
+    def _add_challenger(self) -> None:
+        name, builds = self.cleaned_data.get("challenger"), self.cleaned_data.get("builds", [])
+        if name == "":
+            self.add_error("challenger", "Choose the model to test.")
+        elif name and name not in [build.name for build in builds]:
+            builds.append(
+                max((b for b in self.offered.values() if b.name == name), key=lambda b: b.id)
+            )
+
     def choices_made(self) -> dict[str, Any]:
         """Arguments for `create_study` and `change_study`."""
         values = dict(self.cleaned_data)
-        values["builds"] = [self.offered[id] for id in values["builds"]]
         values["fixed_movies"] = values.pop("movies")
         return values | {
             name: getattr(self.instance, name) for name in ("platform", "id_parameter")
         }
+
+
+def _design_as_typed(study: Study) -> dict[str, str]:
+    """What follows from the question is left empty, so that it follows another question too."""
+    question = {name: getattr(study, name) for name in ("goal", "challenger", "fixed_movies")}
+    usual_among = draft("", choice=study.choice, **question).among
+    return {
+        "goal": CHALLENGER if study.challenger else study.goal,
+        "choice": "" if study.choice == draft("", **question).choice else study.choice,
+        "among": "" if study.among == usual_among else str(study.among or "all"),
+    }

@@ -6,7 +6,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
 from frontend.views.console.access import StaffRequest, show, staff_page
+from frontend.views.console.forecasts import ForecastForm
 from frontend.views.console.study_form import StudyForm
+from labelling.analysis.plan import DESIGN
 from labelling.models import Study
 from labelling.studies.creating import create_study, settings_of
 from labelling.studies.plan import change_study
@@ -31,7 +33,8 @@ def study_settings(request: StaffRequest, study: Study | None = None) -> HttpRes
         else:
             messages.success(request, " ".join(["Saved.", *form.movie_notes]))
             return redirect("console-study", study.slug)
-    return show(request, "study_settings", form=form, study=study)
+    wishes = ForecastForm(user=request.user)
+    return show(request, "study_settings", form=form, study=study, wishes=wishes, design=DESIGN)
 
 
 def _new_form(request: StaffRequest) -> StudyForm:

@@ -6,6 +6,7 @@ PAGES = [
     "models",
     "study",
     "study_settings",
+    "forecasts",
     "participants",
     "payments",
     "scoreboard",

@@ -8,6 +8,7 @@ from labelling.analysis.plan import RANK
 from labelling.analysis.report import activity
 from labelling.analysis.report.breakdowns import as_counts, breakdowns, precision_at, timeline
 from labelling.analysis.report.deciding import decide
+from labelling.analysis.report.methods import methods
 from labelling.analysis.report.pairs import MovieNames, foremost, name_pairs
 from labelling.analysis.report.shapes import (
     Assist,
@@ -52,12 +53,13 @@ def build_report(
     if at:
         ruled = decide(cut, plan, done, final=bool(conclusion))
     models = _models(cut, ruled, context, movie_names)
-    return {
+    report: Report = {
         "study": context["study"],
         "labels": len(labels),
         "participants": len(scored.judges),
         "plan": plan,
         "population": population(plan),
+        "methods": "",
         "at": at,
         "assist": _assist(cut, plan["assist"]),
         "machines": context["machines"],
@@ -88,6 +90,8 @@ def build_report(
         "unknown_sampling": activity.share(table, labels.task[labels.sampling == UNKNOWN]),
         "unproposed": _unproposed(pairs),
     }
+    report["methods"] = methods(report, names)
+    return report
 
 
 def _since(today: Decision, context: Context) -> SinceConclusion | None:

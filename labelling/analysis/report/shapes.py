@@ -283,6 +283,7 @@ class Report(TypedDict):
     participants: int
     plan: Plan
     population: str
+    methods: str  # a paragraph for a paper
     at: int | None  # set where the figures are for the first so many of each list
     assist: Assist | None
     machines: list[MachineResult]

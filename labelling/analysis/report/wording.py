@@ -69,10 +69,14 @@ def question(plan: Plan) -> str:
     return "Which model is the best?" if plan["goal"] == BEST else "How do the models rank?"
 
 
+def movies_of(plan: Plan) -> str:
+    movies = f"the {plan['movies']:,}" if plan["movies"] else "all"
+    return movies + (" best-known playable movies" if plan["among"] else " playable movies")
+
+
 def population(plan: Plan) -> str:
     """Which movies a precision describes."""
-    movies = f"the {plan['movies']:,}" if plan["movies"] else "all"
-    movies += " best-known playable movies" if plan["among"] else " playable movies"
+    movies = movies_of(plan)
     if plan["choice"] == FREE:
         return f"The movies that participants choose among {movies}. People favour famous ones."
     return f"Spread evenly over {movies}, except those that participants pass as unknown."

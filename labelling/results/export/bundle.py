@@ -8,6 +8,7 @@ from labelling.results.export.contents import Contents, File
 from labelling.results.export.croissant import croissant_json
 from labelling.results.export.formats import WRITERS
 from labelling.results.export.manifest import Manifest, checksum
+from labelling.results.export.plan import plan_page
 from labelling.results.export.schema import TABLES
 from labelling.results.export.source import Source
 from labelling.results.export.tables import Tables
@@ -31,6 +32,7 @@ def write_bundle(contents: Contents, folder: Path, progress: Progress = silent) 
         if needed & TABLES.keys():
             tables.read(needed, progress)
         settings = settings_json(source) if any(file.kind == "settings" for file in files) else ""
+        plan = plan_page(source) if "plan" in needed else ""
         if "report" in needed:
             progress("Computing the report")
             # Matplotlib and SciPy take a second to load, which the tables alone need not wait for.
@@ -44,6 +46,8 @@ def write_bundle(contents: Contents, folder: Path, progress: Progress = silent) 
         path.parent.mkdir(exist_ok=True)
         if file.part == "report":
             path.write_bytes(report.render(file))
+        elif file.kind == "plan":
+            path.write_text(plan, "utf-8")
         elif file.kind == "settings":
             path.write_text(settings, "utf-8")
         else:

@@ -15,7 +15,7 @@ FORMATS = {
     "jsonl": "jsonl/{}.jsonl",
     "parquet": "parquet/{}.parquet",
 }
-PARTS = [*TABLES, "trec", "report", "card"]
+PARTS = [*TABLES, "trec", "plan", "report", "card"]
 FIGURES = {
     "answers": "Answers per model",
     "precision": "Precision per model",
@@ -57,6 +57,7 @@ class Contents:
             ),
             File("trec/qrels.txt", "trec", "qrels"),
             *(File(f"trec/{name}.run", "trec", "run", name) for name in runs),
+            File("plan.html", "plan", "plan"),
             File("report.html", "report", "html"),
             File("report.json", "report", "json"),
             *(
