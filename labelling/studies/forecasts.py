@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import Any
 
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
 
 from labelling.analysis.simulation.shapes import Planning
@@ -22,7 +22,7 @@ MOST_TASKS, HIGHEST_RATE = 200, 10**7
 
 
 def start_forecast(
-    user: User,
+    user: User | AnonymousUser,
     builds: Sequence[Build],
     design: dict[str, Any],
     *,
@@ -32,6 +32,7 @@ def start_forecast(
     **options: Any,
 ) -> Job:
     """Refuses a faulty design at once. `options` are for `plan_study`."""
+    assert isinstance(user, User)
     study = draft("simulated", owner=user, **design)
     check_study(study)
     give_builds(study, builds)
@@ -73,7 +74,7 @@ def run_forecast(
     return json.dumps(plan_study(builds, design, pilot=pilot, progress=progress, **options))
 
 
-def forecasts_of(user: User) -> QuerySet[Job]:
+def forecasts_of(user: User | AnonymousUser) -> QuerySet[Job]:
     rescue_jobs()
     return Job.objects.visible_to(user).filter(function=f"{__name__}:{run_forecast.__name__}")
 

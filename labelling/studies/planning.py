@@ -66,6 +66,7 @@ def plan_study(
     return {
         **own,
         "tasks": tasks,
+        "assisted": bool(design.get("assist")),
         "spreads": asdict(spreads),
         "pilot": {
             "slug": pilot.slug,

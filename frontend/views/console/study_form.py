@@ -134,7 +134,7 @@ class StudyForm(forms.ModelForm):
         chosen = pinned or [build for build in offered if build.name in models]
         self.initial["builds"] = [build.id for build in chosen]
         self.initial["movies"] = write_movie_set(study.fixed_movies)
-        self.initial |= _design_as_typed(study)
+        self.initial.update(_design_as_typed(study))
         builds, challenger = self.fields["builds"], self.fields["challenger"]
         assert isinstance(builds, forms.ChoiceField) and isinstance(challenger, forms.ChoiceField)
         names = {build.name: build.name for build in self.offered.values()}

@@ -20,6 +20,7 @@ class PilotUsed(TypedDict):
 
 class Planning(Outlook):
     tasks: int
+    assisted: bool  # by a typical judge, whichever the design names
     spreads: dict[str, float]
     pilot: PilotUsed | None
     paper: Outlook | None  # the paper's design, if it was asked for and some size suffices

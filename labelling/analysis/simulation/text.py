@@ -91,6 +91,8 @@ def assumptions(planning: Planning) -> str:
         )
         if pilot["rough"]:
             source += f" With {pilot['participants']} people they are rough, so allow for more."
+    if planning["assisted"]:
+        source += " The assistant is taken to be a fair judge, with an AUC of about 0.8."
     whose = "the pilot's" if pilot and pilot["timed"] else "an assumed"
     return (
         f"{source} Time allows for finishing every task, at {whose} "

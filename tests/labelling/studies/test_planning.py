@@ -80,7 +80,8 @@ def test_the_budget_is_that_of_whole_tasks(study):
     assert budget["full_cost"] == pytest.approx(minutes * 12, rel=0.03)
 
 
-def test_a_token_starts_follows_and_cancels_a_forecast(study, experimenter, admin_user):
+@pytest.mark.django_db(transaction=True)  # The job's heartbeat has a connection of its own.
+def test_a_token_starts_follows_and_cancels_a_forecast(study, experimenter):
     client = Client(headers={"Authorization": f"Token {create_token(experimenter, 't')}"})
 
     def start(**body):
@@ -96,7 +97,9 @@ def test_a_token_starts_follows_and_cancels_a_forecast(study, experimenter, admi
     client.delete(dropped)
     run_waiting_jobs()
     assert client.get(dropped).json()["state"] == "cancelled"
-    result = client.get(url).json()["result"]
+    reply = client.get(url).json()
+    assert (reply["state"], reply["detail"]) == ("done", "")
+    result = reply["result"]
     assert result["simulated"] and result["power"] >= 0.8
     assert result["pairs"][0]["true_difference"] == 0.25
     other = Job.objects.create(owner=experimenter, state="done", message="Built.")
