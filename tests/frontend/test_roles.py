@@ -34,7 +34,7 @@ ACCESS = {
     **routes(PLAY, "account/ account/data/ account/withdraw/", PARTICIPANT),
     **routes(PLAY + "for-you/", ". rate/ watchlist/ watchlist.csv", PARTICIPANT),
     **routes(API, "participants/", EVERYONE),
-    **routes(API, "movies/ tasks/", PARTICIPANT),
+    **routes(API, "movies/ pass/ tasks/", PARTICIPANT),
     **routes(API + "for-you/", ". movies/ picks/", PARTICIPANT),
     **routes(API + "for-you/", "ratings/<int:movie_id>/ watchlist/<int:movie_id>/", PARTICIPANT),
     **routes("api/", "cards/<int:id>/ tasks/<int:id>/ tasks/<int:id>/finish/", PARTICIPANT),
