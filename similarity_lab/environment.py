@@ -47,6 +47,10 @@ def service_url(variable: str, default: str) -> str:
     return value
 
 
+def optional_url(variable: str, example: str) -> str:
+    return _read(variable) and service_url(variable, example)
+
+
 def redis_url() -> str:
     value = _read("REDIS_URL")
     if not value or value.startswith("redis+socket:///"):

@@ -17,6 +17,9 @@ TMDB_TOKEN = os.getenv("TMDB_TOKEN", "")
 TMDB_BASE_URL = environment.service_url("TMDB_BASE_URL", "https://api.themoviedb.org/3")
 OMDB_KEY = os.getenv("OMDB_KEY", "")
 OMDB_BASE_URL = environment.service_url("OMDB_BASE_URL", "https://www.omdbapi.com/")
+JUDGE_URL = environment.optional_url("SIMLAB_JUDGE_URL", "http://127.0.0.1:11434/v1")
+JUDGE_MODEL = os.getenv("SIMLAB_JUDGE_MODEL", "").strip()
+JUDGE_KEY = os.getenv("SIMLAB_JUDGE_KEY", "")
 MOVIELENS_BASE_URL = environment.service_url(
     "MOVIELENS_BASE_URL", "https://files.grouplens.org/datasets/movielens"
 )

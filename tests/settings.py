@@ -7,7 +7,8 @@ import tempfile
 
 os.environ["SIMLAB_DATA_DIR"] = tempfile.mkdtemp(prefix="simlab-tests-")
 atexit.register(shutil.rmtree, os.environ["SIMLAB_DATA_DIR"], ignore_errors=True)
-for name in ("SIMLAB_PUBLIC_URL", "TMDB_TOKEN", "OMDB_KEY", "REDIS_URL"):
+JUDGE = ("SIMLAB_JUDGE_URL", "SIMLAB_JUDGE_MODEL", "SIMLAB_JUDGE_KEY")
+for name in ("SIMLAB_PUBLIC_URL", "TMDB_TOKEN", "OMDB_KEY", "REDIS_URL", *JUDGE):
     os.environ.pop(name, None)
 
 from similarity_lab.settings import *  # noqa: E402, F403

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from labelling.api.errors import ErrorSerializer
 from labelling.api.staff import StaffView
 from labelling.api.validation import validated
+from labelling.judges.pairs import FILE_NAME, pairs_csv
 from labelling.results.export.contents import FORMATS, PARTS, Contents, split_names
 
 BLOCK_BYTES = 256 * 1024
@@ -94,14 +95,34 @@ class PrivateText(DownloadView):
         from labelling.results.export.private import private_csv
 
         study = self.study()
-        headers = {
-            "Cache-Control": "no-store",
-            "Content-Disposition": f'attachment; filename="{study.slug}-private.csv"',
-        }
-        return HttpResponse(private_csv(study), content_type="text/csv", headers=headers)
+        return _attached(private_csv(study), f"{study.slug}-private.csv")
+
+
+class PairOptions(serializers.Serializer):
+    movies = serializers.IntegerField(
+        min_value=1, default=None, allow_null=True, help_text="Only this many, the best known."
+    )
+
+
+class PairsToJudge(DownloadView):
+    @extend_schema(
+        operation_id="studies_pairs_to_judge",
+        parameters=[PairOptions],
+        responses={(200, "text/csv"): OpenApiResponse(OpenApiTypes.BINARY), **ERRORS},
+    )
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        """Every pooled pair, blind, with an empty `answer` for a machine judge to fill in."""
+        study, query = self.study(), validated(PairOptions, request.query_params)
+        return _attached(pairs_csv(study, query["movies"]), f"{study.slug}-{FILE_NAME}")
+
+
+def _attached(table: bytes, name: str) -> HttpResponse:
+    headers = {"Cache-Control": "no-store", "Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(table, content_type="text/csv", headers=headers)
 
 
 urlpatterns = [
+    path(f"studies/<slug:slug>/{FILE_NAME}", PairsToJudge.as_view(), name="pairs-to-judge"),
     path("studies/<slug:slug>/private.csv", PrivateText.as_view(), name="private-text"),
     path("studies/<slug:slug>/export/", Bundle.as_view(), name="export-bundle"),
     path("studies/<slug:slug>/export/<path:name>", BundleFile.as_view(), name="export-file"),

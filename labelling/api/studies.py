@@ -42,11 +42,17 @@ class StudySerializer(serializers.ModelSerializer):
     among = PopulationField(
         required=False, allow_null=True, help_text='How many of the best-known movies, or "all".'
     )
+    assist_kind = serializers.SerializerMethodField(
+        help_text="What `assist` turned out to name: judge, model or study."
+    )
 
     class Meta:
         model = Study
         exclude = INTERNAL
         read_only_fields = HISTORY
+
+    def get_assist_kind(self, study: Study) -> str | None:
+        return study.machines.filter(name=study.assist).values_list("kind", flat=True).first()
 
     def validate_fixed_movies(self, ids: list[int]) -> list[int]:
         return checked_movie_set(ids)

@@ -10,6 +10,7 @@ from labelling.analysis.dealing import weights_of
 from labelling.analysis.screening import screen
 from labelling.analysis.stats.counts import BLANK, objects, tally
 from labelling.analysis.table import DEALT, LATE, Judgements, Judges, Labels, LabelTable, Tasks
+from labelling.labels.predictions import assist
 from labelling.labels.rows import Rows, current_rows, read_rows
 from labelling.labels.snapshot import read_snapshot
 from labelling.models import Label, Participant, Study, Task
@@ -55,6 +56,10 @@ def _table(study: Study, judges: Judges, rows: Rows) -> LabelTable:
     failed_in_time = np.bincount(checked[failed & (checks.status != LATE)], minlength=len(judges))
 
     given = rows.labels.take(answered & (rows.labels.instructed == BLANK))
+    if study.assist or study.stops_by_itself:
+        # Fractions are summed in the export's order, so that a bundle gives the very same figures.
+        by = judge[stored.id.searchsorted(given.task)]
+        given = given.take(np.lexsort([given.candidate, given.position, given.task, by]))
     labels = Labels(
         **{field.name: getattr(given, field.name) for field in fields(Judgements)},
         weight=np.ones(len(given)),
@@ -77,6 +82,8 @@ def _table(study: Study, judges: Judges, rows: Rows) -> LabelTable:
         expected=np.full((len(stored), len(study.builds)), np.nan),
     )
     table = LabelTable(study.model_names, judges, tasks, labels)
+    if study.assist:
+        assist(study, table)
     screen(table, study.plan, failed_in_time, np.isin(judges.id, _repeats(study)))
     return table
 

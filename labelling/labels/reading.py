@@ -56,7 +56,7 @@ def read_label_file(
     read = read_table(path, [who, *COLUMNS], name=name, max_bytes=MAX_BYTES, progress=progress)
     progress("Checking answers")
     table = understood(read, catalogue)
-    matched, unmatched = _matched(table)
+    matched, unmatched = with_ids(table)
     known = matched.drop_nulls(PAIR)
     # A movie beside itself would be a free point for every model.
     pairs = known.filter(pl.col("movie_id") != pl.col("candidate_id"))
@@ -72,7 +72,7 @@ def read_label_file(
     )
 
 
-def _matched(table: Table) -> tuple[pl.DataFrame, list[Unmatched]]:
+def with_ids(table: Table) -> tuple[pl.DataFrame, list[Unmatched]]:
     """The rows with `PAIR` as our ids, which are null where no movie matches."""
     find, sides = _way_of_naming(table)
     frame, misses, counts = table.frame, {}, Counter[str]()

@@ -4,6 +4,7 @@ from labelling.models.batches import Batch, BatchState
 from labelling.models.benches import Bench
 from labelling.models.conclusions import Amendment, Change, Conclusion
 from labelling.models.labels import Label
+from labelling.models.machines import JudgeReply, Machine, MachineKind, PredictedMovie
 from labelling.models.participants import Origin, Participant
 from labelling.models.platforms import Platform
 from labelling.models.studies import Status, Strata, Study, StudyModel
@@ -21,13 +22,17 @@ __all__ = [
     "Change",
     "Conclusion",
     "Deck",
+    "JudgeReply",
     "Label",
+    "Machine",
+    "MachineKind",
     "MarkRevision",
     "MovieRating",
     "Offer",
     "Origin",
     "Participant",
     "Platform",
+    "PredictedMovie",
     "Status",
     "Strata",
     "Study",

@@ -11,6 +11,7 @@ from django.utils import timezone
 from labelling.errors import Conflict
 from labelling.models import Change, Label, Offer, Participant, Study
 from labelling.play.terms import OTHER_HOSTS, deleted_and_kept
+from labelling.studies.assistant import assisted_by, forget_answers
 from labelling.studies.concluding import amend, settle
 
 TITLE = {"movie_title": F("movie__title")}
@@ -68,12 +69,13 @@ def withdraw(participant: Participant) -> None:
         id=participant.id
     )
     studies = Study.objects.filter(id__in=people.values("study")).order_by("id")
-    for study in studies.all():
+    for study in [*studies.all(), *assisted_by(studies)]:
         settle(study)
     with transaction.atomic():
         for study in studies.select_for_update(no_key=True):
             leaving = list(people.filter(study=study, withdrawn_at=None))
             for person in leaving:
+                forget_answers(person)
                 _erase(person)
             amend(study, Change.WITHDREW, len(leaving))
 

@@ -9,14 +9,16 @@ from hashlib import sha256
 from typing import Any
 
 from labelling.analysis.report.building import build_report
+from labelling.analysis.report.machines import machine_result
 from labelling.analysis.report.overlap import list_overlap
 from labelling.analysis.report.shapes import Context, MovieName, Overlap, Report
 from labelling.analysis.scored import Scored
 from labelling.analysis.stats.counts import Pairs
 from labelling.labels.loading import load_labels
+from labelling.labels.predictions import predictions_of
 from labelling.labels.rows import is_large
 from labelling.labels.snapshot import read_snapshot
-from labelling.models import Conclusion, Study
+from labelling.models import Conclusion, MachineKind, Study
 from labelling.studies.concluding import settle
 from labelling.studies.strata import load_strata
 from models_catalog.errors import InputError
@@ -62,14 +64,17 @@ def _snapshot(study: Study, at: int | None = None) -> Snapshot:
     with read_snapshot():
         study = Study.objects.get(id=study.id)
         scored, now = Scored.counted(load_labels(study)), int(time.time() * 1000)
-        return Snapshot(build_report(scored, context_of(study), movie_names, now, at), scored.pairs)
+        report = build_report(scored, context_of(study, scored), movie_names, now, at)
+        return Snapshot(report, scored.pairs)
 
 
-def context_of(study: Study) -> Context:
+def context_of(study: Study, scored: Scored) -> Context:
     assert study.strata_id is not None
     genres, popularity = load_strata(study.strata_id)
     stored = Conclusion.objects.filter(study=study)
     amendments: Any = study.amendments.order_by("id").values_list("at", "kind", "participants")
+    # An earlier study's answers are people's, so they are not shown as model-labelled.
+    machines = study.machines.exclude(kind=MachineKind.STUDY).order_by("name")
     files = (build.file for build in study.builds)
     return {
         "study": {
@@ -93,7 +98,11 @@ def context_of(study: Study) -> Context:
         else _overlap(study, *files, study.depth, study.among, *study.fixed_movies),
         "genres": genres,
         "popularity": popularity,
-        "machines": [],
+        "machines": [
+            machine_result(machine.name, predictions, scored)
+            for machine in machines
+            if len(predictions := predictions_of(machine))
+        ],
         "withheld": {},
     }
 

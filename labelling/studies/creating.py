@@ -12,6 +12,7 @@ from django.forms import model_to_dict
 from labelling.analysis.dealing import Pools
 from labelling.analysis.plan import BEST, FREE, OFFERED
 from labelling.models import Study, StudyModel
+from labelling.studies.assistant import Assistant, find_assistant, give_assistant
 from labelling.studies.strata import record_strata
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
@@ -66,16 +67,27 @@ def choose_builds(
     return builds
 
 
-@transaction.atomic
 def create_study(slug: str, builds: Sequence[Build], **settings: Any) -> Study:
     """Pin `builds` to a new study. `settings` are any of `Study`'s fields."""
     Catalogue.require()
     study = draft(slug, **settings)
-    check_study(study)
-    study.save()
-    pin_builds(study, builds)
-    check_quota(study)
+    assistant = prepare_assistant(study, builds)
+    with transaction.atomic():
+        check_study(study)
+        study.save()
+        pin_builds(study, builds)
+        check_quota(study)
+        give_assistant(study, assistant)
     return study
+
+
+def prepare_assistant(study: Study, builds: Sequence[Build]) -> Assistant | None:
+    """It saves no study, and may take a while, so call it before taking a lock."""
+    if not study.assist:
+        return None
+    check_study(study)
+    give_builds(study, builds)
+    return find_assistant(study)
 
 
 def draft(slug: str, **settings: Any) -> Study:

@@ -6,7 +6,8 @@ from typing import Any
 from labelling.analysis.report.wording import listed
 from labelling.errors import Conflict
 from labelling.models import Study
-from labelling.studies.creating import check_quota, check_study, pin_builds
+from labelling.studies.assistant import replanning
+from labelling.studies.creating import check_quota, check_study, pin_builds, prepare_assistant
 from models_catalog.models import Build
 
 # Besides the models. An export reports each of these as how the study was run.
@@ -36,25 +37,38 @@ PLAN = {
 
 def change_study(study: Study, builds: Sequence[Build], **settings: Any) -> None:
     """All of the changes, or none."""
+    trial = Study.objects.get(id=study.id)
+    _, planned = _apply(trial, builds, settings)
+    assistant = prepare_assistant(trial, builds) if planned else None
     with study.locked() as study:
-        changes = {k: v for k, v in settings.items() if _plain(v) != _plain(getattr(study, k))}
-        other_models = set(builds) != set(study.builds)
-        planned = ["the models"] * other_models + [PLAN[name] for name in PLAN if name in changes]
-        if planned and (study.plan_fixed_at or study.concluded_at):
-            cause = "Someone has joined" if study.plan_fixed_at else "The study has concluded"
-            raise Conflict(
-                f"{cause}, so the plan is fixed, and {listed(planned)} cannot change. "
-                "A follow-up study can have another plan.",
-                "frozen",
-            )
-        for name, value in changes.items():
-            setattr(study, name, value)
+        changes, replanned = _apply(study, builds, settings)
+        if replanned and not planned:
+            raise Conflict("The plan was changed meanwhile. Look at it again.", "changed")
         check_study(study)
         study.save(update_fields=changes)
         if planned:
-            pin_builds(study, builds)
-        if planned:
-            check_quota(study)
+            with replanning(study, assistant):
+                pin_builds(study, builds)
+                check_quota(study)
+
+
+def _apply(
+    study: Study, builds: Sequence[Build], settings: dict[str, Any]
+) -> tuple[list[str], list[str]]:
+    """Set what differs, unsaved. Gives those fields, and the parts of the plan that change."""
+    changes = {k: v for k, v in settings.items() if _plain(v) != _plain(getattr(study, k))}
+    other_models = set(builds) != set(study.builds)
+    planned = ["the models"] * other_models + [PLAN[name] for name in PLAN if name in changes]
+    if planned and (study.plan_fixed_at or study.concluded_at):
+        cause = "Someone has joined" if study.plan_fixed_at else "The study has concluded"
+        raise Conflict(
+            f"{cause}, so the plan is fixed, and {listed(planned)} cannot change. "
+            "A follow-up study can have another plan.",
+            "frozen",
+        )
+    for name, value in changes.items():
+        setattr(study, name, value)
+    return list(changes), planned
 
 
 def _plain(value: object) -> object:

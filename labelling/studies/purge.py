@@ -5,7 +5,8 @@ import shutil
 from django.db.models import Q
 from django.utils import timezone
 
-from labelling.models import Card, Deck, Label, Status, Study
+from labelling.models import Card, Deck, JudgeReply, Label, Status, Study
+from labelling.studies.assistant import forget_lists
 from models_catalog.catalogue.facts import TMDB_IMAGES, forget_facts, save_facts
 from models_catalog.jobs.uploads import discard_uploads
 from models_catalog.models import Build, Job, MovieFacts, Source
@@ -29,6 +30,8 @@ def purge_tmdb(progress: Progress = silent) -> str:
     studies.exclude(preview_of=None).delete()
     for study in studies:
         _forget_dealing(study)
+        forget_lists(study)
+    JudgeReply.objects.filter(from_tmdb=True).delete()
     # A file that is kept for a retry may hold TMDb's lists too.
     discard_uploads(Job.objects.stopped())
     progress("Deleting TMDb's facts and posters")

@@ -62,12 +62,15 @@ class Client:
         self._stopped.set()
 
     def get(self, path: str, **params: str | int) -> tuple[int, Json]:
+        return self.send("GET", path, params=params, timeout=TIMEOUT)
+
+    def send(self, method: str, path: str, **options: Any) -> tuple[int, Json]:
         """The status and body of the first answer that asking again would not change."""
         for attempt in range(ATTEMPTS):
             self._take_turn()
             backoff = FIRST_BACKOFF * 2**attempt * random.uniform(0.5, 1)
             try:
-                response = self.session.get(self._base_url + path, params=params, timeout=TIMEOUT)
+                response = self.session.request(method, self._base_url + path, **options)
             except requests.RequestException as error:
                 # Only the kind is kept: the text holds the URL, and so the key.
                 cause = type(error).__name__

@@ -56,6 +56,8 @@ ACCESS = {
     **routes("console/catalogue/", ". download/ upload/ metadata/ enrich/ purge/", ADMIN),
     **routes("console/", "models/build/", ADMIN),
     **routes("console/models/", "<int:id>/remove/", STAFF),
+    **routes(CONSOLE, "judges/import/ judges/ask/", OWNER),
+    **routes(API, "to-judge.csv", OWNER),
     **routes(CONSOLE, "imports/<int:id>/remove/", OWNER),
     **routes("console/experimenters/", ". add/ <int:id>/rights/ password/ hand-over/", ADMIN),
     "^admin/": EVERYONE,

@@ -16,6 +16,7 @@ from labelling.labels.batches import list_imports
 from labelling.models import Status, Study
 from labelling.models.platforms import PLACEHOLDERS
 from labelling.play.accounts import MAX_BATCH, create_accounts
+from labelling.studies.assistant import describe_assistant
 from labelling.studies.concluding import settle
 from labelling.studies.creating import coverage
 from labelling.studies.jobs import remove_labels, upload_labels
@@ -48,6 +49,8 @@ def overview(request: StaffRequest, study: Study) -> HttpResponse:
         max_batch=MAX_BATCH,
         movies=movies,
         unplayable=[(movie, models) for movie, models in movies if models],
+        assistant=describe_assistant(study),
+        judge_model=settings.JUDGE_URL and settings.JUDGE_MODEL,
         imports=[] if study.concluded_at else list_imports(study),
     )
 

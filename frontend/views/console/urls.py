@@ -7,6 +7,7 @@ PAGES = [
     "study",
     "study_settings",
     "forecasts",
+    "judges",
     "participants",
     "payments",
     "scoreboard",

@@ -36,6 +36,7 @@ class Command(LabCommand):
     def handle(self, *args: Any, slug: str, models: str, **options: Any) -> None:
         from labelling.analysis.report.verdict import why_hopeless
         from labelling.analysis.report.wording import population, question
+        from labelling.studies.assistant import describe_assistant
         from labelling.studies.creating import choose_builds, coverage, create_study, settings_of
         from models_catalog.similarity.builds import PAPER_MODELS, how_to_get, newest_build
 
@@ -61,6 +62,8 @@ class Command(LabCommand):
         self.stdout.write(f"Study {slug} is open at {study.get_absolute_url()}")
         self.stdout.write(f"It compares {', '.join(compared)}. {coverage(study.pools)}")
         self.stdout.write(f"{question(study.plan)} {population(study.plan)}")
+        if study.assist:
+            self.stdout.write(describe_assistant(study))
         for warning in why_hopeless(study.plan):
             self.stdout.write(warning)
         if options["like"] and earlier.completion:

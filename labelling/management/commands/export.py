@@ -2,9 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from labelling.judges.pairs import FILE_NAME, write_pairs
 from labelling.models import Study
 from labelling.results.export.contents import FORMATS, PARTS, Contents, split_names
-from models_catalog.command import LabCommand
+from models_catalog.command import LabCommand, whole_number
+from models_catalog.errors import InputError
 from models_catalog.progress import terminal_progress
 
 
@@ -30,10 +32,29 @@ class Command(LabCommand):
             action="store_true",
             help="include the ranks and runs of TMDb's models, if you have TMDb's permission",
         )
+        parser.add_argument(
+            "--to-judge",
+            action="store_true",
+            help=f"write only {FILE_NAME}: every pooled pair, for a machine judge to answer",
+        )
+        parser.add_argument(
+            "--movies",
+            type=whole_number(1),
+            metavar="N",
+            help="with --to-judge, only the pairs of the N best-known movies",
+        )
 
     def handle(self, *, slug: str, folder: Path, **options: Any) -> None:
         from labelling.results.export.folder import export_to_folder
 
+        if options["to_judge"]:
+            if options["only"] or options["format"]:
+                raise InputError("--to-judge writes one CSV file. Leave out --only and --format.")
+            path = write_pairs(Study.objects.named(slug), folder, options["movies"])
+            self.stdout.write(f"Wrote {path}. Fill in its answers, then import it with --machine.")
+            return
+        if options["movies"]:
+            raise InputError("--movies limits the pairs to judge. Add --to-judge.")
         contents = Contents.of(Study.objects.named(slug), options["tmdb_lists"])
         contents = contents.choose(split_names(options["only"]), split_names(options["format"]))
         with terminal_progress() as progress:

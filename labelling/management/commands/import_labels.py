@@ -18,7 +18,14 @@ class Command(LabCommand):
             metavar="FILE",
             help="a table of participant,movie_id,candidate_id,answer",
         )
-        parser.add_argument(
+        source = parser.add_mutually_exclusive_group()
+        source.add_argument(
+            "--machine",
+            metavar="NAME",
+            help="the file holds this machine judge's answers or probabilities, and needs no "
+            "participant column; without this, whoever answered counts as a person",
+        )
+        source.add_argument(
             "--sampling",
             choices=["unknown", "uniform"],
             default="unknown",
@@ -27,9 +34,14 @@ class Command(LabCommand):
         )
 
     def handle(self, *, slug: str, file: Path, sampling: str, **options: Any) -> None:
+        from labelling.judges.importing import import_predictions
         from labelling.labels.importing import import_labels
 
         study = Study.objects.named(slug)
         with terminal_progress() as progress:
-            summary = import_labels(study, file, progress, uniform=sampling == "uniform")
+            summary = (
+                import_labels(study, file, progress, uniform=sampling == "uniform")
+                if options["machine"] is None
+                else import_predictions(study, options["machine"], file, progress)
+            )
         self.stdout.write(str(summary))

@@ -18,7 +18,6 @@ from labelling.analysis.stats.metrics import (
     judged_share,
     mark_lists,
 )
-from labelling.results.evaluation.corpus import without_tmdb
 from labelling.results.evaluation.labels import Judged, Labels
 from labelling.results.evaluation.shapes import (
     Comparison,
@@ -33,12 +32,10 @@ from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.building import load_corpus
 from models_catalog.similarity.builds import load_lists, no_models
-from models_catalog.similarity.embedding import Embedding
-from models_catalog.similarity.interface import Corpus, ScoresPairs
-from models_catalog.similarity.learned.model import Learned, Weights
-from models_catalog.similarity.learned.signals import Signals
+from models_catalog.similarity.interface import Corpus
 from models_catalog.similarity.lists import Lists
-from models_catalog.similarity.registry import EMBEDDING, is_learned, model_class
+from models_catalog.similarity.registry import is_learned
+from models_catalog.similarity.scoring import learned_as_built, pair_scorer
 
 CHANGED = "The catalogue has changed since this build; pairs are scored on it as it is now."
 
@@ -102,14 +99,8 @@ def model_output(
             # Its stored lists are no stand-in: the weights behind them may have seen these pairs.
             return Output(note=f"It cannot be scored here. {error}")
     lists = load_lists(build)
-    if build.from_tmdb or "file" in build.inputs:
-        return Output(lists)
     try:
-        if build.name == EMBEDDING:
-            model: object = Embedding.as_built(corpus, build.parameters)
-        else:
-            model = model_class(build.name)(corpus)
-        if not isinstance(model, ScoresPairs):
+        if (model := pair_scorer(build, corpus)) is None:
             return Output(lists)
         return Output(lists, np.asarray(model.score(judged.movie, judged.candidate), float))
     except InputError as error:
@@ -118,11 +109,7 @@ def model_output(
 
 def _held_out(build: Build, judged: Judged, corpus: Corpus, progress: Progress) -> Output:
     """Scores and lists by the weights that saw no pair of the movie, whatever the labels are."""
-    parameters = build.parameters
-    corpus = corpus if parameters["with_tmdb"] else without_tmdb(corpus)
-    embedding = parameters["embedding"] and Embedding.as_built(corpus, parameters["embedding"])
-    weights = Weights.from_json(parameters["weights"])
-    model = Learned(Signals(corpus, embedding, progress), weights, unseen=True)
+    model = learned_as_built(build, corpus, progress, unseen=True)
     lists = model.rerank(np.unique(judged.movie), progress)
     return Output(lists, model.score(judged.movie, judged.candidate))
 

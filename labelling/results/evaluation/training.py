@@ -8,7 +8,6 @@ from django.contrib.auth.models import User
 from labelling.analysis.report.wording import counted
 from labelling.analysis.stats.counts import Array
 from labelling.analysis.stats.metrics import Estimate, auc
-from labelling.results.evaluation.corpus import tmdb_fact_count, without_tmdb
 from labelling.results.evaluation.labels import Judged, Labels
 from labelling.results.evaluation.shapes import Training
 from labelling.results.evaluation.text import rows_left_out
@@ -23,6 +22,7 @@ from models_catalog.similarity.learned.model import Learned, Weights
 from models_catalog.similarity.learned.signals import Signals
 from models_catalog.similarity.registry import LEARNED
 from models_catalog.similarity.tfidf import WEIGHTS
+from models_catalog.similarity.without_tmdb import tmdb_fact_count, without_tmdb
 
 LEAST_OF_EACH_ANSWER, LEAST_MOVIES = 10, 5
 SEEDS = 5

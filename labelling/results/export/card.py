@@ -19,6 +19,7 @@ from labelling.studies.plan import PLAN
 # Not the owner, nor the completion code, with which anyone could claim a participant's pay.
 SETTINGS = ["slug", "title", *HISTORY, *PLAN]
 BUILD = ["name", "parameters", "inputs", "coverage", "from_tmdb", "created_at", "purged_at"]
+MACHINE = ["name", "kind", "model", "prompt"]
 CATALOGUE = ["release", "rating_count", "user_count", "imported_at"]
 
 
@@ -35,6 +36,7 @@ def settings_json(source: Source) -> str:
             {**model_to_dict(build, BUILD), "ranks_exported": build in source.ranked}
             for build in study.builds
         ],
+        "machines": list(study.machines.order_by("name").values(*MACHINE)),
         "analysis": _context(source),
     }
     return json.dumps(settings, indent=2, ensure_ascii=False, cls=DjangoJSONEncoder)
@@ -45,7 +47,7 @@ def _context(source: Source) -> Context:
     # It loads SciPy, which the tables alone need not wait for.
     from labelling.results.report import context_of
 
-    context, pairs = context_of(source.study), source.scored.pairs
+    context, pairs = context_of(source.study, source.scored), source.scored.pairs
 
     def among(groups: Groups, movies: Array) -> Groups:
         return {label: np.intersect1d(ids, movies).tolist() for label, ids in groups.items()}

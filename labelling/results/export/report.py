@@ -18,7 +18,7 @@ from labelling.results.report import context_of, movie_names
 
 class ReportFiles:
     def __init__(self, source: Source) -> None:
-        report = build_report(source.scored, context_of(source.study), movie_names)
+        report = build_report(source.scored, context_of(source.study, source.scored), movie_names)
         self._source, self._report = source, report
         self._images: dict[tuple[str, str], bytes] = {}
 

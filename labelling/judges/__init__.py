@@ -1,0 +1,1 @@
+"""Machine judges: the pairs for them, their files, and asking one."""
