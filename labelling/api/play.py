@@ -1,5 +1,7 @@
 """The participants' API."""
 
+from collections.abc import Container
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound
@@ -55,12 +57,13 @@ class Movies(ParticipantView):
         participant = self.participant()
         query = validated(serializers.ShelfQuerySerializer, request.query_params)
         if participant.study.choice != FREE:
-            return _shelf(participant, offered_movies(participant))
+            return _offer(participant)
+        shelves, played = shelves_of(participant.study), played_movies(participant)
         if "q" in request.query_params:
-            return _shelf(participant, search_movies(query.get("q", "")))
-        shelves = shelves_of(participant.study)
-        shelf = shelves.random if query["shelf"] == "random" else shelves.popular
-        return _shelf(participant, shelf(played_movies(participant)))
+            ids = search_movies(query.get("q", ""))
+        else:
+            ids = (shelves.random if query["shelf"] == "random" else shelves.popular)(played)
+        return _shelf(ids, shelves.playable, played)
 
 
 class Pass(ParticipantView):
@@ -69,15 +72,17 @@ class Pass(ParticipantView):
         """Say that none of the movies on offer is known, and get others. Safe to repeat."""
         participant = self.participant()
         unknown = validated(serializers.PassSerializer, request.data)["movies"]
-        return _shelf(participant, offered_movies(participant, unknown))
+        return _offer(participant, unknown)
 
 
-def _shelf(participant: Participant, ids: list[int]) -> Response:
+def _offer(participant: Participant, unknown: list[int] | None = None) -> Response:
+    ids = offered_movies(participant, unknown)
+    return _shelf(ids, ids, [])
+
+
+def _shelf(ids: list[int], playable: Container[int], played: Container[int]) -> Response:
     movies = Movie.objects.only("title", "year", "poster_url").in_bulk(ids)
-    context = {
-        "playable": shelves_of(participant.study).playable,
-        "played": played_movies(participant),
-    }
+    context = {"playable": playable, "played": played}
     results = {"results": [movies[id] for id in ids]}
     return Response(serializers.ShelfSerializer(results, context=context).data)
 

@@ -39,7 +39,7 @@ def import_labels(
     if uniform and study.stops_by_itself:
         raise InputError(
             f"{study} deals its own pairs unevenly, so only its own answers decide. An earlier "
-            "study can still help it: see `create_study --assist`."
+            "study can still serve as a new study's assistant."
         )
     file = read_label_file(path, progress, file_name, anonymous=False)
     answered = _answers(study, file)

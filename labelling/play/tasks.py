@@ -33,14 +33,19 @@ def start_task(participant: Participant, movie_id: int, via: str = "") -> tuple[
     check = _attention_card(study, movie_id, pool) if study.attention_cards else None
     with unless_withdrawn(participant):
         _require_room_in_quota(participant, movie_id)
-        if study.choice != FREE:
-            via = Via.OFFER
-        details = {"via": via, "depth": pool.depth, "full_details": study.full_details}
-        task, created = participant.tasks.get_or_create(movie_id=movie_id, defaults=details)
-        if created:
-            take_offer(participant, movie_id)
-            _deal(task, pool, use_deck(study, movie_id, pool, RANDOM), check)
-    return task, created
+        if task := participant.tasks.filter(movie_id=movie_id).first():
+            return task, False  # Another tab got there first.
+        take_offer(participant, movie_id)
+        deck = use_deck(study, movie_id, pool, RANDOM)
+        task = participant.tasks.create(
+            movie_id=movie_id,
+            via=via if study.choice == FREE else Via.OFFER,
+            depth=pool.depth,
+            size=len(deck),
+            full_details=study.full_details,
+        )
+        _deal(task, pool, deck, check)
+    return task, True
 
 
 def lock_task(task: Task) -> None:
@@ -73,8 +78,6 @@ def _require_room_in_quota(participant: Participant, movie_id: int) -> None:
 
 
 def _deal(task: Task, pool: Pool, deck: dict[int, float], check: Card | None) -> None:
-    task.size = len(deck)
-    task.save(update_fields=["size"])
     order = shuffled(deck, RANDOM)
     cards = [Card(candidate_id=id, ranks=pool.ranks[id], chance=deck[id]) for id in order]
     if check:

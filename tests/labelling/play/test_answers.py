@@ -134,7 +134,7 @@ def test_the_hot_endpoints_keep_their_query_counts(player, task, django_assert_n
         player.movies(shelf="random")
     with django_assert_num_queries(6):
         player.start(1)
-    with django_assert_num_queries(20):
+    with django_assert_num_queries(18):
         player.start(2)
 
 

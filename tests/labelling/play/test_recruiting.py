@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.utils import timezone
 
@@ -36,7 +38,8 @@ def record(player):
 
 def met_by(player, platform_id):
     """All that someone is told who comes with this id, without what is random."""
-    page = player.page(data={"PROLIFIC_PID": platform_id}).text.replace(platform_id, "")
+    page = player.page(data={"PROLIFIC_PID": platform_id}).text
+    page = re.sub(r'name="csrf-token" content="\w+"', "", page).replace(platform_id, "")
     reply = player.join(platform_id=platform_id)
     return page, reply.status_code, reply.json().get("code"), bool(reply.json().get("password"))
 
