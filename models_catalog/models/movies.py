@@ -22,6 +22,13 @@ class Catalogue(models.Model):
     imported_at = models.DateTimeField(default=timezone.now)
     # Replaced whenever any movie changes, so that processes can cache by it.
     revision = models.UUIDField(default=uuid4)
+    # An owner's own items, under their own ids, as opposed to MovieLens's movies.
+    is_own = models.BooleanField(default=False)
+    noun = models.CharField(max_length=40, default="movie")
+    plural = models.CharField(max_length=40, default="movies")
+    # Whom the pages and the data card credit for an owner's items, and on what terms.
+    creator = models.CharField(max_length=200, blank=True)
+    licence = models.CharField(max_length=200, blank=True)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_catalogue")]
@@ -59,6 +66,8 @@ class Movie(models.Model):
     """A movie under its MovieLens id. The fields from `plot` on are merged from `MovieFacts`."""
 
     id = models.IntegerField(primary_key=True)
+    # The id as its owner wrote it. Empty for a MovieLens movie, whose `id` is that.
+    key = models.CharField(max_length=200, blank=True)
     title = models.TextField()
     year = models.SmallIntegerField(null=True, blank=True)
     aliases = models.JSONField(default=list, blank=True)
@@ -67,6 +76,9 @@ class Movie(models.Model):
     tmdb_id = models.IntegerField(null=True, blank=True)
     rating_count = models.IntegerField(default=0)
     mean_rating = models.FloatField(null=True, blank=True)
+
+    # The owner's columns that a card shows, as [heading, text] pairs.
+    shown = models.JSONField(default=list, blank=True)
 
     plot = models.TextField(blank=True)
     cast = models.JSONField(default=list, blank=True)
@@ -82,6 +94,11 @@ class Movie(models.Model):
     oscar_wins = models.SmallIntegerField(null=True, blank=True)
     # Whether any value above came from TMDb, whose terms ask for a notice beside its data.
     from_tmdb = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["key"], condition=~models.Q(key=""), name="one_key")
+        ]
 
     def __str__(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title
