@@ -20,7 +20,7 @@ from models_catalog.storage import data_path, save_arrays
 RELEASE_FIELDS = ["title", "year", "aliases", "genres", *LINKS, "rating_count", "mean_rating"]
 # Releases of one numbering differ in a few corrected titles; ml-100k differs in nearly all.
 TOLERATED_SHARE = 0.1
-NO_FACTS = UNKNOWN | {"from_tmdb": False}
+NO_FACTS = UNKNOWN | {"from_tmdb": False, "key": "", "shown": []}
 NEW_FOLDER = "Set SIMLAB_DATA_DIR to a new folder, and import it there."
 
 
