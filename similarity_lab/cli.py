@@ -3,10 +3,16 @@
 import os
 import sys
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import Error, connection
+
+from models_catalog.command import create_missing_database
+
+# Django's own commands that an operator may start with.
+ACCOUNT_COMMANDS = (["createsuperuser"], ["changepassword"])
 
 
 def main() -> None:
@@ -14,6 +20,9 @@ def main() -> None:
     try:
         # Read first, or Django would hide a bad setting behind "Unknown command".
         settings.INSTALLED_APPS  # noqa: B018
+        if sys.argv[1:2] in ACCOUNT_COMMANDS:
+            django.setup()
+            create_missing_database()
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(str(error))

@@ -5,6 +5,7 @@ from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from labelling.api.authentication import has_staff_token
 from models_catalog.jobs.uploads import MAX_UPLOAD_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -47,15 +48,24 @@ def limit_bodies(get_response: Handler) -> Handler:
         if excess <= 0:
             return get_response(request)
         if request.content_type != "multipart/form-data":
-            refusal = {"detail": "A request can be at most 1 MB.", "code": "too_large"}
-            return _closing(JsonResponse(refusal, status=413))
-        limit = MAX_UPLOAD_BYTES if request.user.is_staff else 0
+            return _too_large("A request can be at most 1 MB.")
+        is_api = request.path.startswith("/api/")
+        may_upload = request.user.is_staff or (is_api and has_staff_token(request))
+        limit = MAX_UPLOAD_BYTES if may_upload else 0
         if excess <= limit:
             return get_response(request)
+        if is_api and may_upload:
+            return _too_large(f"An upload can be at most {limit >> 20} MB. Try gzip or Parquet.")
+        if is_api:
+            return _too_large("Without an experimenter's valid token, the limit is 1 MB.")
         page = render(request, "frontend/console/too_large.html", {"limit": limit}, status=413)
         return _closing(page)
 
     return middleware
+
+
+def _too_large(detail: str) -> HttpResponse:
+    return _closing(JsonResponse({"detail": detail, "code": "too_large"}, status=413))
 
 
 def _closing(refusal: HttpResponse) -> HttpResponse:

@@ -1,4 +1,5 @@
 from django.contrib.auth.models import User
+from django.http import HttpRequest
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
@@ -22,6 +23,13 @@ class TokenAuthentication(BaseAuthentication):
         return None if _secret(request) is None else "Bearer"
 
 
-def _secret(request: Request) -> str | None:
+def has_staff_token(request: HttpRequest) -> bool:
+    """For middleware, which runs before a view has looked at the token."""
+    secret = _secret(request)
+    owner = token_owner(secret) if secret else None
+    return owner is not None and owner.is_staff
+
+
+def _secret(request: HttpRequest | Request) -> str | None:
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
     return secret.strip() if scheme.lower() in ("bearer", "token") else None

@@ -6,4 +6,5 @@ urlpatterns = [
     path("", include("labelling.api.scoreboard")),
     path("", include("labelling.api.export")),
     path("", include("labelling.api.studies")),
+    path("", include("labelling.api.uploads")),
 ]

@@ -1,6 +1,5 @@
 """Importing plots, people and other facts from a user's table."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,14 +13,15 @@ from models_catalog.errors import InputError
 from models_catalog.models import Catalogue, Movie, MovieFacts, Source
 from models_catalog.progress import Progress, silent
 from models_catalog.search import parse_title
-from models_catalog.tables import LINE, Column, Kind, Table, read_table
+from models_catalog.tables import LINE, Column, Kind, Table, names_in, read_table
 from models_catalog.wording import counted, with_notes
 
 # Full metadata for ml-32m's 87,585 movies takes about 50 MB.
 MAX_METADATA_BYTES = 256 * 1024**2
 IDS = ("movie_id", *LINKS)
+UNITS = {"runtime": r"min(ute)?s?\.?"}
 COLUMNS = [
-    Column(name, kind, aliases, required=False)
+    Column(name, kind, aliases, required=False, unit=UNITS.get(name, ""))
     for name, kind, aliases in [
         ("movie_id", Kind.ID, ("movielens_id",)),
         ("imdb_id", Kind.IMDB_ID, ("imdb", "tconst")),
@@ -45,8 +45,6 @@ LARGEST = {
     "runtime": 100_000, "metascore": 100, "revenue": 10**15,
     "oscar_nominations": 100, "oscar_wins": 100,
 }  # fmt: skip
-# Names are joined by "|". A cell without one may use commas, though not the one in "Downey, Jr.".
-COMMA = re.compile(r"[,;](?!\s*(?:[JS]r|I{2,3}|IV)\b)")
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,8 @@ def import_metadata(
     Catalogue.require()
     table = read_table(path, COLUMNS, name=name, max_bytes=MAX_METADATA_BYTES, progress=progress)
     _check(table)
-    rows = table.frame.to_dicts()
+    lists = [names_in(table, field) for field in table.frame.columns if UNKNOWN.get(field) == []]
+    rows = table.frame.with_columns(lists).to_dicts()
     matches = _match(table, rows)
     if not any(matches):
         raise InputError(f"No id in {table.name} belongs to a movie in the catalogue.")
@@ -152,9 +151,5 @@ def _check_numbering(table: Table, rows: list[dict[str, Any]], stored: dict[int,
 def _facts(row: dict[str, Any], is_unique: bool) -> Facts:
     fields = (*UNKNOWN, *LINKS) if is_unique else UNKNOWN
     values = {field: row[field] for field in fields if row.get(field) is not None}
-    for field in values:
-        if UNKNOWN.get(field) == []:
-            names = values[field].split("|") if "|" in values[field] else COMMA.split(values[field])
-            values[field] = list(dict.fromkeys(filter(None, map(str.strip, names))))
     # Public dumps write 0 where they do not know these.
     return {k: v for k, v in values.items() if v or k not in ("runtime", "revenue", *LINKS)}

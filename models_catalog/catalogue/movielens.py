@@ -26,6 +26,7 @@ class ReleaseImport:
     duplicate_movies: int
     duplicate_ratings: int
     unknown_ratings: int
+    blank_ratings: int
     installed: Installed
 
     def __str__(self) -> str:
@@ -41,6 +42,7 @@ class ReleaseImport:
                 "Skipped {}; the last in the file stands.",
             ),
             (self.unknown_ratings, "rating", "Skipped {} whose movie is not in the release."),
+            (self.blank_ratings, "blank rating", "Left out {}."),
             (installed.left_over, "earlier movie", "Kept {} that it lacks, without ratings."),
         )
         if installed.disputed:
@@ -67,11 +69,11 @@ def import_movielens(
             release, files = _locate(source, name or source, Path(scratch), progress)
             movies, duplicate_movies = read_movies(files)
             ids = [movie.id for movie in movies]
-            ratings, unknown, duplicates = read_ratings(files.ratings, ids, progress)
+            ratings, blank, unknown, duplicates = read_ratings(files.ratings, ids, progress)
         installed = install_catalogue(release, movies, ratings, progress)
     except OSError as error:
         raise InputError(f"The import stopped, and changed nothing: {error}") from error
-    return ReleaseImport(release, duplicate_movies, duplicates, unknown, installed)
+    return ReleaseImport(release, duplicate_movies, duplicates, unknown, blank, installed)
 
 
 def _sweep_abandoned() -> None:

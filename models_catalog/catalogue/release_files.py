@@ -1,5 +1,6 @@
 """Finding a MovieLens release's tables in a folder or a zip."""
 
+import re
 import shutil
 import zlib
 from dataclasses import dataclass
@@ -8,11 +9,13 @@ from zipfile import BadZipFile, ZipFile
 
 from models_catalog.errors import InputError
 from models_catalog.progress import Progress
-from models_catalog.tables.text import check_size
+from models_catalog.tables.limits import check_size
 
 # The movies' and the ratings' file in each generation of releases.
 GENERATIONS = [("movies.csv", "ratings.csv"), ("movies.dat", "ratings.dat"), ("u.item", "u.data")]
 LINKS_FILE = "links.csv"
+# Any of these may stand for ".csv".
+OTHER_FORMATS = re.compile(r"\.(tsv|parquet|jsonl|ndjson|json|xlsx)$")
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class ReleaseFile:
     path: Path
     # What the user knows it as, which for a zip's member is not where it was unpacked.
     name: str
+
+    @property
+    def role(self) -> str:
+        return _role(self.path.name)
 
 
 @dataclass(frozen=True)
@@ -58,11 +65,17 @@ def _file_name(member: str) -> str:
     return PurePosixPath(member).name.lower()
 
 
+def _role(member: str) -> str:
+    """The name that a release gives this table: ratings.csv for Ratings.parquet."""
+    return OTHER_FORMATS.sub(".csv", _file_name(member).removesuffix(".gz"))
+
+
 def _choose(members: list[str], source: str) -> list[str]:
     """The movies', the ratings' and any links' file of the one release nearest the top."""
     folders: dict[PurePosixPath, dict[str, str]] = {}
-    for member in members:
-        folders.setdefault(PurePosixPath(member).parent, {})[_file_name(member)] = member
+    # The published file comes last, so that it wins over copies in other formats.
+    for member in sorted(members, key=lambda m: (_role(m) == _file_name(m), m)):
+        folders.setdefault(PurePosixPath(member).parent, {})[_role(member)] = member
     releases = {
         folder: [files[name] for name in (*pair, LINKS_FILE) if name in files]
         for folder, files in folders.items()

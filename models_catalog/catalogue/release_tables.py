@@ -9,7 +9,16 @@ from models_catalog.models import Movie
 from models_catalog.progress import Progress
 from models_catalog.ratings import Ratings
 from models_catalog.search import parse_title
-from models_catalog.tables import LINE, Column, Kind, Layout, Table, read_blocks, read_table
+from models_catalog.tables import (
+    LINE,
+    Column,
+    Kind,
+    Layout,
+    Table,
+    names_in,
+    read_blocks,
+    read_table,
+)
 
 # ml-32m has 87,585 movies, in 4 MB; the longest title has under 200 characters.
 MAX_MOVIES, MAX_MOVIES_BYTES, MAX_TITLE_LENGTH = 500_000, 128 * 1024**2, 500
@@ -43,9 +52,9 @@ LINK_COLUMNS = [
     Column("tmdb_id", Kind.ID, required=False),
 ]
 RATING_COLUMNS = [
-    Column("user_id", Kind.INTEGER, ("user",)),
+    Column("user_id", Kind.USER, ("user",)),
     MOVIE_ID,
-    Column("rating", Kind.NUMBER),
+    Column("rating", Kind.NUMBER, allow_empty=True),
 ]
 
 
@@ -61,6 +70,8 @@ def read_movies(files: ReleaseFiles) -> tuple[list[Movie], int]:
     if "year" in table:
         table.refuse(~pl.col("year").is_between(0, 9999), "{year} is not a year.")
     frame = _one_row_per_movie(table)
+    if "genres" in table:
+        frame = frame.with_columns(names_in(Table(table.name, frame), "genres"))
     duplicates = table.frame.height - frame.height
     if files.links:
         links = _one_row_per_movie(_read(files.links, LINK_COLUMNS))
@@ -69,7 +80,7 @@ def read_movies(files: ReleaseFiles) -> tuple[list[Movie], int]:
     movies = []
     for row in frame.iter_rows(named=True):
         title, year, aliases = parse_title(row["title"])
-        genres = [*(row.get("genres") or "").split("|"), *(genre for genre in flags if row[genre])]
+        genres = [*(row.get("genres") or []), *(genre for genre in flags if row[genre])]
         movie = Movie(
             id=row["movie_id"],
             title=title,
@@ -85,29 +96,33 @@ def read_movies(files: ReleaseFiles) -> tuple[list[Movie], int]:
 
 def read_ratings(
     file: ReleaseFile, movie_ids: list[int], progress: Progress
-) -> tuple[Ratings, int, int]:
-    """The ratings, how many were of unknown movies, and how many were replaced by later ones."""
-    layout, known = HEADERLESS.get(file.path.name.lower()), pl.Series(movie_ids, dtype=pl.Int32)
+) -> tuple[Ratings, int, int, int]:
+    """The ratings, and how many were blank, of unknown movies, and replaced by later ones."""
+    layout, known = HEADERLESS.get(file.role), pl.Series(movie_ids, dtype=pl.Int32)
     # These grow in place, where joining the blocks at the end would hold every rating twice.
-    users, movies, values, rows = bytearray(), bytearray(), bytearray(), 0
+    users, movies, values, rows, blank = bytearray(), bytearray(), bytearray(), 0, 0
     for block in read_blocks(file.path, RATING_COLUMNS, file.name, layout, progress=progress):
         block.refuse(pl.col("rating").abs() > MAX_RATING, "{rating} is too large for a rating.")
-        frame = block.frame.filter(pl.col("movie_id").is_in(known.implode()))
-        rows += block.frame.height
+        rated = block.frame.drop_nulls("rating")
+        frame = rated.filter(pl.col("movie_id").is_in(known.implode()))
+        rows += rated.height
+        blank += block.frame.height - rated.height
         users += frame["user_id"].to_numpy().tobytes()
         movies += frame["movie_id"].to_numpy().tobytes()
         values += frame["rating"].cast(pl.Float32).to_numpy().tobytes()
+    if not rows:
+        raise InputError(f"Every rating in {file.name} is blank.")
     if not values:
         raise InputError(f"No rating in {file.name} is of a movie in the release.")
     stars = np.frombuffer(values, np.float32)
     ratings = Ratings.from_triples(
         np.frombuffer(users, np.int64), np.frombuffer(movies, np.int32), stars, movie_ids
     )
-    return ratings, rows - len(stars), len(stars) - len(ratings.values)
+    return ratings, blank, rows - len(stars), len(stars) - len(ratings.values)
 
 
 def _read(file: ReleaseFile, columns: list[Column]) -> Table:
-    layout = HEADERLESS.get(file.path.name.lower())
+    layout = HEADERLESS.get(file.role)
     return read_table(file.path, columns, name=file.name, layout=layout, max_bytes=MAX_MOVIES_BYTES)
 
 
@@ -121,5 +136,5 @@ def _one_row_per_movie(table: Table) -> pl.DataFrame:
 
 
 def _genres(names: list[str]) -> list[str]:
-    names = [name.strip().replace("Children's", "Children") for name in names]
+    names = [name.replace("Children's", "Children") for name in names]
     return list(dict.fromkeys(name for name in names if name.lower() not in NOT_GENRES))

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from models_catalog.encoding import checked_encoding
 from models_catalog.errors import InputError
 from models_catalog.jobs.uploads import store_upload
 from models_catalog.models import Job, JobState
@@ -32,13 +33,17 @@ def start_job(
     page: str = "",
     lock: str = "",
     upload: UploadedFile | None = None,
+    encoding: str = "",
     **arguments: Any,
 ) -> Job:
     """Have a worker call `function(progress, **arguments)`, and keep its result's `str()`.
 
-    An upload adds the arguments `path` and `file_name`. The function must be safe to call again
-    after a crash. While the same job is still active, it is returned instead of a second one.
+    An upload adds the arguments `path` and `file_name`, and `encoding` holds for the tables that it
+    reads. The function must be safe to call again after a crash. While the same job is still
+    active, it is returned instead of a second one.
     """
+    if checked_encoding(encoding):
+        arguments["encoding"] = encoding
     name = f"{function.__module__}:{function.__name__}"
     job = Job(title=title, function=name, arguments=arguments, owner=owner, page=page, lock=lock)
     same = Job.objects.active().filter(function=name, arguments=arguments, owner=owner)

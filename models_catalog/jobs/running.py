@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils import timezone
 
+from models_catalog.encoding import reading_tables
 from models_catalog.errors import InputError, after_kept
 from models_catalog.jobs.control import rescue_jobs
 from models_catalog.jobs.heartbeat import Cancelled, Heartbeat, this_run
@@ -48,11 +49,12 @@ def claim_job() -> Job | None:
 
 def run_job(job: Job) -> None:
     upload = {"path": data_path(job.upload), "file_name": job.upload_name} if job.upload else {}
-    upload_is_spent = True
+    arguments = job.arguments | upload
+    encoding, upload_is_spent = arguments.pop("encoding", ""), True
     try:
-        with Heartbeat(job) as heartbeat:
-            summary = resolve_name(job.function)(heartbeat.progress, **job.arguments, **upload)
-        state, message = JobState.DONE, str(summary)
+        with Heartbeat(job) as heartbeat, reading_tables(encoding) as remarks:
+            summary = resolve_name(job.function)(heartbeat.progress, **arguments)
+        state, message = JobState.DONE, "\n".join([str(summary), *remarks])
     except InputError as error:
         state, message = JobState.FAILED, after_kept(error, str(error))
     except Cancelled as error:

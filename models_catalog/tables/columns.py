@@ -13,6 +13,7 @@ class Kind(Enum):
     ID = "an id (a whole number from 0 to 2147483647)"
     IMDB_ID = "an IMDb id, such as tt0114709 or 114709"
     NUMBER = "a number"
+    USER = "a user's id in full"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Column:
 
     Headers are compared by their letters and digits alone, so `movie_id` already covers `movieId`
     and `Movie ID`. A required column must be there, and filled in unless `allow_empty` is set.
+    `unit` is a pattern for what may follow a number, as in `81 min`.
     """
 
     name: str
@@ -28,6 +30,7 @@ class Column:
     aliases: tuple[str, ...] = ()
     required: bool = True
     allow_empty: bool = False
+    unit: str = ""
 
     @property
     def must_be_filled(self) -> bool:

@@ -7,21 +7,27 @@ from typing import TextIO
 
 from models_catalog.errors import InputError
 from models_catalog.tables.columns import Column
+from models_catalog.tables.decoding import lines_of
+from models_catalog.tables.limits import error_at
 from models_catalog.tables.rows import Layout
-from models_catalog.tables.text import error_at, lines_of
+from models_catalog.tables.text import Converted
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 50
+MAX_HEADER_LENGTH = 100_000
 
 
 def read_header(file: TextIO, name: str, columns: Sequence[Column]) -> tuple[Layout, int]:
     """Return the layout and the header's line number, leaving the file just below that line."""
-    lines = list(islice(lines_of(file, name, 1), HEADER_WITHIN_LINES))
+    is_added = isinstance(file, Converted) and file.header_is_added
+    lines = list(islice(lines_of(file, name, 1), 1 if is_added else HEADER_WITHIN_LINES))
+    if lines and len(lines[0]) > MAX_HEADER_LENGTH:
+        raise error_at(name, 1, f"the line is longer than {MAX_HEADER_LENGTH:,} characters.")
     readings = [
         (Layout(separator, _split(line, separator)), number)
         for number, line in enumerate(lines, 1)
         for separator in SEPARATORS
-        if line.strip()
+        if line.strip() and len(line) <= MAX_HEADER_LENGTH
     ]
     if not readings:
         raise InputError(f"{name} is empty.")
@@ -33,6 +39,9 @@ def read_header(file: TextIO, name: str, columns: Sequence[Column]) -> tuple[Lay
     layout, number = best = max(readings, key=fit)
     if not any(fit(best)):
         wanted = [column for column in columns if column.required] or columns
+        if is_added:
+            has = ", ".join(layout.header)[:200]
+            raise InputError(f"{name} has none of the columns {_listed(wanted)}. It has: {has}.")
         raise InputError(
             f"{name} has no header row. It starts with {lines[number - 1].strip()[:80]!r}; "
             f"add a first row that names the columns: {_listed(wanted)}."
@@ -41,7 +50,7 @@ def read_header(file: TextIO, name: str, columns: Sequence[Column]) -> tuple[Lay
     file.seek(0)
     for _ in range(number):
         file.readline()
-    return layout, number
+    return layout, 0 if is_added else number
 
 
 def _split(line: str, separator: str) -> list[str]:

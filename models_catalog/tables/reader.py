@@ -11,12 +11,12 @@ from models_catalog.errors import InputError
 from models_catalog.progress import Progress, silent
 from models_catalog.tables.cells import TWO_WAYS, read_leniently, read_plainly, tidy
 from models_catalog.tables.columns import Column, Kind
+from models_catalog.tables.decoding import FIX
 from models_catalog.tables.header import read_header
+from models_catalog.tables.limits import MAX_CELL_LENGTH, MAX_FILE_BYTES, check_rows, error_at
 from models_catalog.tables.rows import LINE, SURPLUS_CELLS, Layout, row_blocks
-from models_catalog.tables.text import MAX_FILE_BYTES, error_at, open_text
+from models_catalog.tables.text import Converted, open_text, share_read
 from models_catalog.tables.widths import Widths
-
-MAX_ROWS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,14 @@ def read_table(
     The frame has at least one row, in the file's order. It holds `line`, where the row starts in
     the file, and those of `columns` that the file has. Other columns, timestamps among them, are
     never read, so their spelling cannot matter. TEXT is a trimmed String, INTEGER an Int64, ID and
-    IMDB_ID an Int32, and NUMBER a finite Float64. Where a cell may be empty, it is null, as are
-    `NA` and the like. Duplicates are the caller's to count. For a choice of columns ("any one
-    id"), make each optional and ask `in table`.
+    IMDB_ID an Int32, NUMBER a finite Float64, and USER an Int64 for any id, text included. Where a
+    cell may be empty, it is null, as are `NA` and the like. Duplicates are the caller's to count.
+    For a choice of columns ("any one id"), make each optional and ask `in table`.
 
-    The separator, the encoding and the header's row are found, empty rows and repeats of the
-    header are skipped, and `862.0`, `3,5` and `1,234,567` are numbers. `name` is what
-    errors call the file, such as an upload's own name. `layout` is for files without a header.
+    The format (CSV, Parquet, JSON Lines or .xlsx, gzipped or not), the separator, the encoding
+    and the header's row are found, empty rows and repeats of the header are skipped, and `862.0`,
+    `3,5` and `1,234,567` are numbers. `name` is what errors call the file, such as an upload's own
+    name. `layout` is for files without a header.
     """
     name = name or str(path)
     blocks = read_blocks(path, columns, name, layout, max_bytes, progress)
@@ -82,20 +83,22 @@ def read_blocks(
     """As `read_table`, a few megabytes at a time, for tables too large to hold twice."""
     path, count = Path(path), 0
     try:
-        with open_text(path, name, max_bytes) as file:
+        with open_text(path, name, max_bytes, progress) as file:
             layout, line = (layout, 0) if layout else read_header(file, name, columns)
             found = {c: at for c in columns for at in c.positions_in(layout.header)}
             widths = Widths(name, layout.separator)
             for rows in row_blocks(file, name, layout, sorted(set(found.values())), line + 1):
-                progress(f"Reading {Path(name).name}", file.buffer.tell(), path.stat().st_size)
+                progress(f"Reading {Path(name).name}", *share_read(file))
+                if isinstance(file, Converted) and layout.separator == ",":
+                    # Its cells cannot have shifted: what lies beyond the header is a side note.
+                    rows = rows.with_columns(pl.lit(0).alias(SURPLUS_CELLS))
                 frame = _typed(Table(name, rows), found, layout, widths)
                 count += frame.height
-                if count > MAX_ROWS:
-                    raise InputError(f"{name} has over {MAX_ROWS:,} rows, which is the limit.")
+                check_rows(name, count)
                 yield Table(name, frame)
             widths.finish()
     except UnicodeError as error:
-        raise InputError(f"{name} mixes text encodings. Save it again as CSV in UTF-8.") from error
+        raise InputError(f"{name} is cut short, or in another encoding.", **FIX) from error
     except OSError as error:
         raise InputError(f"{name} cannot be read: {error.strerror}.") from error
     if not count:
@@ -124,6 +127,8 @@ def _typed(rows: Table, found: dict[Column, int], layout: Layout, widths: Widths
 
 def _values(rows: Table, column: Column, heading: str, separator: str) -> pl.Series:
     cells = rows.frame[column.name]
+    too_long = cells.str.len_chars() > MAX_CELL_LENGTH
+    rows.refuse(too_long, f"{column.name} is longer than {MAX_CELL_LENGTH:,} characters.")
     if (values := read_plainly(cells, column.kind)) is not None:
         return values
     values = read_leniently(cells, column.kind, separator)

@@ -9,7 +9,8 @@ from typing import TextIO
 
 import polars as pl
 
-from models_catalog.tables.text import BOM, MAX_LINE_LENGTH, error_at, lines_of
+from models_catalog.tables.decoding import BOM, check_decoded, lines_of
+from models_catalog.tables.limits import MAX_LINE_LENGTH, error_at
 
 LINE = "line"
 # What a row holds beyond the header's width, and in how many cells.
@@ -17,6 +18,12 @@ SURPLUS, SURPLUS_CELLS = "surplus", "surplus_cells"
 BLOCK_LENGTH = 4 << 20
 QUOTED_BLOCK_ROWS = 50_000
 UNIT_SEPARATOR = "\x1f"
+OPEN_QUOTE = (
+    "a cell opens with a quotation mark but does not end with one. "
+    'Put the whole cell in quotes, and write each quotation mark inside it twice ("").'
+)
+
+csv.field_size_limit(MAX_LINE_LENGTH)
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ def row_blocks(
         if len(rest_of_line) > MAX_LINE_LENGTH:
             raise error_at(name, line + block.count("\n"), "the line is too long for a table.")
         block += rest_of_line
+        check_decoded(block, file, name, line)
         if layout.quoted and '"' in block:
             lines = chain(
                 lines_of(io.StringIO(block), name, line),
@@ -95,16 +103,27 @@ def _quoted_blocks(
 def _records(
     lines: Iterator[str], name: str, separator: str, first_line: int
 ) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    start = first_line
-    try:
-        for cells in reader:
-            yield start, cells
-            start = first_line + reader.line_num
-    except csv.Error as error:
-        raise error_at(
-            name,
-            start,
-            "a cell opens with a quotation mark but does not end with one. "
-            'Put the whole cell in quotes, and write each quotation mark inside it twice ("").',
-        ) from error
+    start, taken, put_back = first_line, list[str](), list[str]()
+
+    def take() -> Iterator[str]:
+        while line := put_back.pop() if put_back else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(
+                take(), delimiter=separator, skipinitialspace=True, strict=True
+            ):
+                yield start, cells
+                start += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            if separator != "\t":
+                raise error_at(name, start, OPEN_QUOTE) from error
+        # Many programs write tabs without quoting, so there the mark is part of the text.
+        yield start, taken[0].rstrip("\n").split(separator)
+        start += 1
+        put_back += reversed(taken[1:])
+        taken.clear()

@@ -1,58 +1,95 @@
-"""Opening a user's file as text, within the limits."""
+"""Opening a user's table as delimited text, whatever its format, within the limits."""
 
+import gzip
+import io
+import os
+import re
+import zlib
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TextIO
-
-from charset_normalizer import from_bytes
+from tempfile import TemporaryFile
+from typing import IO, TextIO
 
 from models_catalog.errors import InputError
+from models_catalog.progress import Progress, silent
+from models_catalog.storage import data_path
+from models_catalog.tables.decoding import decoded
+from models_catalog.tables.formats import json_as_csv, parquet_as_csv, workbook_as_csv
+from models_catalog.tables.limits import MAX_FILE_BYTES, check_size, check_unpacked
 
-# ml-32m's ratings, the largest table in use, take 0.9 GB.
-MAX_FILE_BYTES = 2 * 1024**3
-MAX_LINE_LENGTH = 100_000
-BOM = "\ufeff"
-ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]
-# Zip (which holds .xlsx and .ods), old Excel, gzip and Parquet.
-PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"PAR1")
-
-
-def error_at(name: str, line: int, cause: str) -> InputError:
-    return InputError(f"{name}, line {line}: {cause}")
+GZIP, PARQUET, ZIP, OLD_EXCEL = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+JSON = re.compile(r'\ufeff?\s*(\[\s*)?(\{\s*["}]|(?<=\[)[\[\]])')
 
 
-def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
-    if size > limit:
-        raise InputError(f"{name} takes {size >> 20:,} MB, and the limit is {limit >> 20:,} MB.")
+class Converted(io.TextIOWrapper):
+    """CSV made from a format with cells of its own. Each of its rows takes one line."""
+
+    # True where the original has no header row, so that its first row is still line 1.
+    header_is_added = False
 
 
-def open_text(path: Path, name: str, max_bytes: int) -> TextIO:
+@contextmanager
+def open_text(
+    path: Path, name: str, max_bytes: int = MAX_FILE_BYTES, progress: Progress = silent
+) -> Iterator[TextIO]:
+    """The content tells the format, since an upload is stored without its name."""
     if not path.is_file():
         raise InputError(f"{name} is not a file." if path.exists() else f"There is no file {name}.")
     check_size(name, path.stat().st_size, max_bytes)
-    sample = _telling_sample(path)
-    if sample.startswith(PACKED):
-        raise InputError(f"{name} is a workbook or an archive. Save the table itself as CSV.")
-    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10).best()
-    if match is None:
-        raise InputError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.")
-    return path.open(encoding=match.encoding)
+    with ExitStack() as stack:
+
+        def unpacked(pieces: Iterator[bytes]) -> IO[bytes]:
+            # In the data folder, because the system's temporary folder may be small, or in memory.
+            copy = stack.enter_context(TemporaryFile(dir=data_path("")))
+            for piece in pieces:
+                progress(f"Unpacking {Path(name).name}")
+                check_unpacked(name, copy.tell() + len(piece), max_bytes)
+                copy.write(piece)
+            copy.seek(0)
+            return copy
+
+        def converted(pieces: Iterator[bytes], header_is_added: bool) -> Converted:
+            csv = Converted(unpacked(pieces), "utf-8", "surrogateescape")  # type: ignore[arg-type]
+            csv.header_is_added = header_is_added
+            return csv
+
+        file: IO[bytes] = stack.enter_context(path.open("rb"))
+        if _starts_with(file, GZIP):
+            file = unpacked(_gunzipped(file, name))
+        if _starts_with(file, OLD_EXCEL):
+            raise InputError(f"{name} is an old or a locked workbook. Save it as .xlsx or CSV.")
+        if _starts_with(file, PARQUET):
+            yield converted(parquet_as_csv(file, name, max_bytes), header_is_added=True)
+        elif _starts_with(file, ZIP):
+            yield converted(workbook_as_csv(file, name, max_bytes), header_is_added=False)
+        elif _is_json(text := decoded(file, name)):
+            yield converted(json_as_csv(text, name, progress), header_is_added=True)
+        else:
+            yield text
 
 
-def _telling_sample(path: Path) -> bytes:
-    """The first stretch of the file that is more than ASCII, cut between characters."""
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            if not block.isascii() or b"\0" in block:
-                for _ in range(1000):
-                    block += file.read(2) if block[-1] > 127 else b""
-                return block
-    return b""
+def share_read(file: TextIO) -> tuple[int, int]:
+    """How many bytes of an open table are read, and how many it has."""
+    return file.buffer.tell(), os.fstat(file.fileno()).st_size
 
 
-def lines_of(file: TextIO, name: str, first_line: int) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), first_line):
-        if len(line) > MAX_LINE_LENGTH:
-            raise error_at(name, number, f"the line is longer than {MAX_LINE_LENGTH:,} characters.")
-        # Files that were joined each bring their byte-order mark.
-        yield line.lstrip(BOM)
+def _starts_with(file: IO[bytes], signature: bytes) -> bool:
+    start = file.read(len(signature))
+    file.seek(0)
+    return start == signature
+
+
+def _is_json(text: TextIO) -> bool:
+    start = text.read(1000)
+    text.seek(0)
+    return bool(JSON.match(start))
+
+
+def _gunzipped(file: IO[bytes], name: str) -> Iterator[bytes]:
+    try:
+        with gzip.open(file) as packed:
+            yield from iter(partial(packed.read, 4 << 20), b"")
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{name} is a damaged or incomplete gzip file: {error}.") from error

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from models_catalog.tables.limits import error_at
 from models_catalog.tables.rows import LINE, SURPLUS, SURPLUS_CELLS
-from models_catalog.tables.text import error_at
 
 
 class Widths:

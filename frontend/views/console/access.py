@@ -108,7 +108,13 @@ def require_valid(form: forms.BaseForm) -> None:
 
 def launch(request: StaffRequest, function: Callable[..., object], title: str, **more: Any) -> None:
     """Start a job from an action. It shows wherever that page includes console/jobs.html."""
-    start_job(function, title, owner=request.user, page=request.page, **more)
+    start_job(function, title, **job_options(request), **more)
+
+
+def job_options(request: StaffRequest) -> dict[str, Any]:
+    """What an action tells `start_job`. Each form with console/file.html has an encoding."""
+    encoding = request.POST.get("encoding", "").strip()
+    return {"owner": request.user, "page": request.page, "encoding": encoding}
 
 
 def show(request: StaffRequest, template: str, **context: Any) -> HttpResponse:

@@ -12,20 +12,16 @@ from frontend.views.console.access import (
     StaffRequest,
     action,
     admin_page,
+    job_options,
     launch,
     show,
     staff_page,
     submitted,
 )
 from frontend.views.console.once import once
-from labelling.access.ownership import (
-    builds_for,
-    may_remove,
-    remove_build,
-    require_own_name,
-    upload_model,
-)
+from labelling.access.ownership import builds_for, may_remove, remove_build
 from labelling.studies.movie_set import line_for
+from labelling.studies.uploads import start_model_upload
 from models_catalog.jobs import kinds
 from models_catalog.jobs.control import CATALOGUE
 from models_catalog.models import Build, Movie
@@ -58,10 +54,7 @@ def build(request: StaffRequest) -> None:
 @once()
 def upload(request: StaffRequest) -> None:
     given = submitted(request, name=forms.SlugField(max_length=50), file=forms.FileField())
-    name = given["name"].lower()
-    require_own_name(request.user, name)
-    arguments = {"upload": given["file"], "user_id": request.user.id, "name": name}
-    launch(request, upload_model, f"Import {name}", lock=f"model {name}", **arguments)
+    start_model_upload(given["name"], given["file"], **job_options(request))
 
 
 @staff_page

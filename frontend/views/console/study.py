@@ -9,7 +9,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 
-from frontend.views.console.access import StaffRequest, action, launch, show, staff_page, submitted
+from frontend.views.console.access import (
+    StaffRequest,
+    action,
+    job_options,
+    launch,
+    show,
+    staff_page,
+    submitted,
+)
 from frontend.views.console.once import once
 from labelling.analysis.report.verdict import why_hopeless
 from labelling.labels.batches import list_imports
@@ -18,10 +26,11 @@ from labelling.models.platforms import PLACEHOLDERS
 from labelling.play.accounts import MAX_BATCH, create_accounts
 from labelling.studies.concluding import settle
 from labelling.studies.creating import coverage
-from labelling.studies.jobs import remove_labels, upload_labels
+from labelling.studies.jobs import remove_labels
 from labelling.studies.life_cycle import delete_study, set_status
 from labelling.studies.movie_set import list_movie_set
 from labelling.studies.preview import create_preview
+from labelling.studies.uploads import start_label_upload
 
 
 def study_link(request: HttpRequest, study: Study) -> str:
@@ -79,13 +88,7 @@ def accounts(request: StaffRequest, study: Study) -> HttpResponse:
 @once()
 def labels(request: StaffRequest, study: Study) -> None:
     given = submitted(request, file=forms.FileField(), uniform=forms.BooleanField(required=False))
-    arguments = {
-        "upload": given["file"],
-        "uniform": given["uniform"],
-        "user_id": request.user.id,
-        "slug": study.slug,
-    }
-    launch(request, upload_labels, "Import labels", lock=f"study {study.id}", **arguments)
+    start_label_upload(study, given["file"], given["uniform"], **job_options(request))
 
 
 @staff_page

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 class Command(LabCommand):
     help = "Compute each movie's most similar movies, by default with the paper's models."
+    reads_tables = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -9,6 +9,7 @@ from models_catalog.progress import terminal_progress
 
 class Command(LabCommand):
     help = "Score models against a study's answers, or against a file of judged pairs."
+    reads_tables = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_label_options(parser)

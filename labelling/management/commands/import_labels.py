@@ -9,6 +9,7 @@ from models_catalog.progress import terminal_progress
 
 class Command(LabCommand):
     help = "Add answers that were collected elsewhere to a study. Safe to repeat."
+    reads_tables = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG", help="the study")

@@ -7,6 +7,7 @@ from models_catalog.progress import terminal_progress
 
 class Command(LabCommand):
     help = "Add plots, people, posters and other facts to the movies, from a table."
+    reads_tables = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

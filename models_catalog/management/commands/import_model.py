@@ -8,6 +8,7 @@ from models_catalog.progress import terminal_progress
 
 class Command(LabCommand):
     help = "Add a model from a file of its lists."
+    reads_tables = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -7,6 +7,7 @@ from models_catalog.progress import terminal_progress
 
 class Command(LabCommand):
     help = "Import the movies and ratings of a MovieLens release."
+    reads_tables = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

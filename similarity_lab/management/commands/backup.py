@@ -8,6 +8,8 @@ from models_catalog.progress import terminal_progress
 
 class Command(LabCommand):
     help = "Save the database and the data folder to one zip file. Safe while serving."
+    # A mistyped data folder must not give an empty backup that looks like a good one.
+    creates_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="the zip file to create")

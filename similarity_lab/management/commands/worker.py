@@ -7,6 +7,8 @@ from similarity_lab.processes import end_with_parent
 
 class Command(LabCommand):
     help = "Run the console's jobs. Needed only with REDIS_URL: otherwise `serve` runs them itself."
+    # It may start together with `serve`, and only one of them can create the tables.
+    creates_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--parent", type=int, help=SUPPRESS)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from models_catalog.errors import InputError
 from models_catalog.tables import Column, Kind, read_table
+from models_catalog.tables.limits import MAX_FILE_BYTES
 from models_catalog.tables.rows import BLOCK_LENGTH
-from models_catalog.tables.text import MAX_FILE_BYTES
 
 COLUMNS = [
     Column("movie_id", Kind.ID, aliases=("item",)),
@@ -106,7 +106,7 @@ def test_a_column_shows_how_its_numbers_are_written(read, kind, separator, cells
         ("movieId,title\ntt0000862,a\n", "line 2: movieId is 'tt0000862', which is an IMDb id"),
         ('movieId,title\n1,a\n2,"open\n3,c\n', "line 3: a cell opens with a quotation mark"),
         ("x" * 200_000, "line 1: the line is longer than"),
-        (b"PK\x03\x04\x00\xff", "is a workbook or an archive"),
+        (b"PK\x03\x04\x00\xff", "is an archive, or a workbook that cannot be read"),
     ],
     ids=lambda value: str(value)[:30],
 )

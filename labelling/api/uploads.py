@@ -1,0 +1,109 @@
+"""Uploading files, and following the jobs that import them."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from labelling.api.staff import StaffView
+from labelling.api.validation import validated
+from labelling.studies.uploads import start_label_upload, start_model_upload
+from models_catalog.jobs.control import rescue_jobs
+from models_catalog.models import Job
+
+
+class JobSerializer(serializers.ModelSerializer):
+    finished = serializers.SerializerMethodField()
+    message = serializers.SerializerMethodField(
+        help_text="What it is doing or waiting for, and then its summary or its error."
+    )
+
+    class Meta:
+        model = Job
+        fields = ["id", "title", "state", "finished", "message"]
+
+    def get_finished(self, job: Job) -> bool:
+        return not job.is_active
+
+    def get_message(self, job: Job) -> str:
+        return job.activity if job.is_active else job.message
+
+
+@extend_schema_field(OpenApiTypes.BINARY)
+class FileField(serializers.FileField):
+    pass
+
+
+class UploadSerializer(serializers.Serializer):
+    file = FileField()
+    encoding = serializers.CharField(
+        default="", allow_blank=True, help_text="Such as mac-roman. By default it is found."
+    )
+
+
+class ModelUploadSerializer(UploadSerializer):
+    name = serializers.SlugField(max_length=50)
+
+
+class LabelUploadSerializer(UploadSerializer):
+    sampling = serializers.ChoiceField(
+        ["unknown", "uniform"],
+        default="unknown",
+        help_text="Uniform declares that every pair in the study's lists had the same chance.",
+    )
+
+
+class UploadView(StaffView):
+    """Takes a form with a file, and replies with the job that imports it."""
+
+    parser_classes = [MultiPartParser]
+
+    def given(self, serializer: type[UploadSerializer]) -> dict[str, Any]:
+        # As a plain dictionary, so that a misspelt field is refused.
+        return validated(serializer, self.request.data.dict())  # type: ignore[union-attr]
+
+    def accepted(self, job: Job) -> Response:
+        location = {"Location": reverse("api-job", args=[job.id])}
+        return Response(JobSerializer(job).data, status=202, headers=location)
+
+
+class ModelUpload(UploadView):
+    @extend_schema(request=ModelUploadSerializer, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Add a model, or a new build of one of yours, from a file."""
+        given = self.given(ModelUploadSerializer)
+        return self.accepted(
+            start_model_upload(**given, owner=request.user, page=reverse("models"))
+        )
+
+
+class LabelUpload(UploadView):
+    @extend_schema(request=LabelUploadSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add answers that were collected elsewhere. Safe to repeat."""
+        study, given = self.study(), self.given(LabelUploadSerializer)
+        given["uniform"] = given.pop("sampling") == "uniform"
+        page = reverse("console-study", args=[slug])
+        return self.accepted(start_label_upload(study, **given, owner=request.user, page=page))
+
+
+class OneJob(StaffView):
+    @extend_schema(responses=JobSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """A job of yours. Ask again until it is finished."""
+        rescue_jobs()
+        job = get_object_or_404(Job.objects.visible_to(request.user), id=id)
+        return Response(JobSerializer(job).data, headers={"Cache-Control": "no-store"})
+
+
+urlpatterns = [
+    path("models/upload/", ModelUpload.as_view()),
+    path("studies/<slug:slug>/labels/", LabelUpload.as_view()),
+    path("jobs/<int:id>/", OneJob.as_view(), name="api-job"),
+]

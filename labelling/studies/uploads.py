@@ -1,0 +1,32 @@
+"""Starting the import of an uploaded file, from the console or the API.
+
+`options` go to `start_job`: the page that shows the job, and the file's encoding.
+"""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+
+from labelling.access.ownership import require_own_name, upload_model
+from labelling.models import Study
+from labelling.studies.jobs import upload_labels
+from models_catalog.jobs.control import start_job
+from models_catalog.models import Job
+
+
+def start_model_upload(name: str, file: UploadedFile, owner: User, **options: Any) -> Job:
+    name = name.lower()
+    require_own_name(owner, name)
+    options |= {"lock": f"model {name}", "user_id": owner.id, "name": name}
+    return start_job(upload_model, f"Import {name}", owner=owner, upload=file, **options)
+
+
+def start_label_upload(
+    study: Study, file: UploadedFile, uniform: bool, owner: User, **options: Any
+) -> Job:
+    study.require_unconcluded()
+    options |= {"lock": f"study {study.id}", "user_id": owner.id, "slug": study.slug}
+    return start_job(
+        upload_labels, "Import labels", owner=owner, upload=file, uniform=uniform, **options
+    )
