@@ -51,12 +51,13 @@ def run_job(job: Job) -> None:
     upload = {"path": data_path(job.upload), "file_name": job.upload_name} if job.upload else {}
     arguments = job.arguments | upload
     encoding, upload_is_spent = arguments.pop("encoding", ""), True
+    remarks: list[str] = []
     try:
         with Heartbeat(job) as heartbeat, reading_tables(encoding) as remarks:
             summary = resolve_name(job.function)(heartbeat.progress, **arguments)
         state, message = JobState.DONE, "\n".join([str(summary), *remarks])
     except InputError as error:
-        state, message = JobState.FAILED, after_kept(error, str(error))
+        state, message = JobState.FAILED, after_kept(error, " ".join([str(error), *remarks]))
     except Cancelled as error:
         state, message, upload_is_spent = JobState.CANCELLED, after_kept(error, ""), False
     except Exception as error:

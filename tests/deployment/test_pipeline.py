@@ -55,9 +55,12 @@ def test_the_manuals_pipeline_runs_from_an_upload_to_a_verdict(install_demo):
     assert json.loads(shell(FETCH_VERDICT, "week-1").stdout)["provisional"]
 
     play_against(site, site.folder / "lists.csv", people=12)
-    bearer = {"Authorization": f"Bearer {token}"}
-    address = f"{site.url}/api/studies/week-1/status/"
-    requests.put(address, json={"status": "closed"}, headers=bearer, timeout=60).raise_for_status()
+    staff, study = requests.Session(), f"{site.url}/api/studies/week-1"
+    staff.headers["Authorization"] = f"Bearer {token}"
+    # They answered faster than anyone could, so the screening has set them aside.
+    everyone = [person["id"] for person in staff.get(f"{study}/quality/").json()]
+    assert staff.post(f"{study}/exclusions/", json={"participants": everyone, "action": "admit"}).ok
+    assert staff.put(f"{study}/status/", json={"status": "closed"}).ok
     verdict = json.loads(shell(FETCH_VERDICT, "week-1").stdout)
     assert (verdict["challenger"], verdict["provisional"]) == ("worse", False), verdict
 
