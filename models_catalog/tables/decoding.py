@@ -41,7 +41,7 @@ def decoded(file: IO[bytes], name: str) -> io.TextIOWrapper:
     if encoding is None:
         raise InputError(f"{name} is not text in a known encoding.", **FIX)
     file.seek(0)
-    text = io.TextIOWrapper(file, encoding, "surrogateescape")  # type: ignore[type-var]
+    text = io.TextIOWrapper(file, encoding, "surrogateescape")
     if not codecs.lookup(encoding).name.startswith("utf"):
         if not named_encoding():
             _refuse_garbled(text, name)
