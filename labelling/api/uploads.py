@@ -1,7 +1,8 @@
 """Uploading files, and following the jobs that import them."""
 
-from typing import Any
+from typing import Any, cast
 
+from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from drf_spectacular.types import OpenApiTypes
@@ -64,9 +65,13 @@ class UploadView(StaffView):
 
     parser_classes = [MultiPartParser]
 
+    @property
+    def owner(self) -> User:
+        return cast(User, self.request.user)
+
     def given(self, serializer: type[UploadSerializer]) -> dict[str, Any]:
         # As a plain dictionary, so that a misspelt field is refused.
-        return validated(serializer, self.request.data.dict())  # type: ignore[union-attr]
+        return validated(serializer, dict(self.request.data.items()))
 
     def accepted(self, job: Job) -> Response:
         location = {"Location": reverse("api-job", args=[job.id])}
@@ -78,9 +83,7 @@ class ModelUpload(UploadView):
     def post(self, request: Request) -> Response:
         """Add a model, or a new build of one of yours, from a file."""
         given = self.given(ModelUploadSerializer)
-        return self.accepted(
-            start_model_upload(**given, owner=request.user, page=reverse("models"))
-        )
+        return self.accepted(start_model_upload(**given, owner=self.owner, page=reverse("models")))
 
 
 class LabelUpload(UploadView):
@@ -90,7 +93,7 @@ class LabelUpload(UploadView):
         study, given = self.study(), self.given(LabelUploadSerializer)
         given["uniform"] = given.pop("sampling") == "uniform"
         page = reverse("console-study", args=[slug])
-        return self.accepted(start_label_upload(study, **given, owner=request.user, page=page))
+        return self.accepted(start_label_upload(study, **given, owner=self.owner, page=page))
 
 
 class OneJob(StaffView):

@@ -51,7 +51,7 @@ def open_text(
             return copy
 
         def converted(pieces: Iterator[bytes], header_is_added: bool) -> Converted:
-            csv = Converted(unpacked(pieces), "utf-8", "surrogateescape")  # type: ignore[arg-type]
+            csv = Converted(unpacked(pieces), "utf-8", "surrogateescape")
             csv.header_is_added = header_is_added
             return csv
 
