@@ -7,4 +7,5 @@ urlpatterns = [
     path("", include("labelling.api.export")),
     path("", include("labelling.api.studies")),
     path("", include("labelling.api.forecasts")),
+    path("", include("labelling.api.uploads")),
 ]
