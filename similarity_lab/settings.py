@@ -22,6 +22,10 @@ MOVIELENS_BASE_URL = environment.service_url(
 )
 REDIS_URL = environment.redis_url()
 
+# Whom an export credits for the answers, and on what terms others may use them.
+LABELS_CREATOR = os.getenv("SIMLAB_LABELS_CREATOR", "")
+LABELS_LICENCE = os.getenv("SIMLAB_LABELS_LICENCE", "")
+
 PUBLIC_URL = environment.public_url()
 # The server speaks plain HTTP, so an HTTPS address means that a proxy stands before it.
 BEHIND_PROXY = PUBLIC_URL.startswith("https://")

@@ -12,6 +12,8 @@ from models_catalog.similarity.builds import save_build
 from models_catalog.similarity.lists import NO_MOVIE, TOP, Lists
 
 GENRES = ["Action", "Comedy", "Drama", "Horror"]
+# "2" is the key of one book, and the number of another.
+BOOK_KEYS = ["043902348X", "007", "9780439023481", "7", "2", "NA", 'a "b", c', "书-1"]
 
 
 def make_movies(count=60):
@@ -27,6 +29,19 @@ def make_movies(count=60):
             rating_count=1000 - number,
         )
         for number in range(1, count + 1)
+    )
+
+
+def make_books(count=60, **fields):
+    """An owner's catalogue. Book 1 has the first of `BOOK_KEYS`, and there is no popularity."""
+    about = {"noun": "book", "plural": "books", "creator": "Elm Library", "licence": "CC BY 4.0"}
+    Catalogue.objects.create(
+        release="shelf.csv", rating_count=0, user_count=0, is_own=True, **about | fields
+    )
+    keys = [*BOOK_KEYS, *(f"b{1000 - number}" for number in range(count))][:count]
+    return Movie.objects.bulk_create(
+        Movie(id=number, key=key, title=f"Tale {number}", shown=[["Author", f"Writer {number}"]])
+        for number, key in enumerate(keys, start=1)
     )
 
 

@@ -39,13 +39,20 @@ def analyse_bundle(path: Path) -> Report:
     rows, people, movies, survey = (
         pl.read_csv((folder / f"{table}.csv").read_bytes(), infer_schema=False) for table in TABLES
     )
+    context = study["analysis"]
+    as_written = str if "catalogue" in context["plan"] else int
+    # Ids may be text. The table is in the catalogue's order, so its row numbers break ties alike.
+    numbers = {id: number for number, id in enumerate(movies["movie_id"])}
     names: dict[int, MovieName] = {
-        int(id): {"id": int(id), "title": title or "", "year": year and int(year)}
+        numbers[id]: {"id": as_written(id), "title": title or "", "year": year and int(year)}
         for id, title, year in movies.select("movie_id", "title", "year").iter_rows()
     }
+    rows = rows.with_columns(pl.col("movie_id", "candidate_id").replace_strict(numbers))
+    for groups in (context["genres"], context["popularity"]):
+        groups |= {label: [numbers[str(id)] for id in ids] for label, ids in groups.items()}
     models = [build["name"] for build in study["builds"]]
     table = _table(models, _judges(people, survey), rows)
-    return build_report(Scored.counted(table), study["analysis"], lambda ids: names)
+    return build_report(Scored.counted(table), context, lambda ids: names)
 
 
 def _judges(people: pl.DataFrame, survey: pl.DataFrame) -> Judges:

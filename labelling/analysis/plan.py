@@ -1,11 +1,19 @@
 """What the analysis must know of a study's plan."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
+
+from models_catalog.wording import Noun
 
 RANK, BEST, CHALLENGER = "rank", "best", "challenger"
 FREE, OFFERED, ASSIGNED = "free", "offered", "assigned"
 # A study that stops by itself looks at its answers whenever they have grown by this share.
 GROWTH = 0.04
+
+
+class OwnCatalogue(TypedDict):
+    noun: str
+    plural: str
+    has_popularity: bool
 
 
 class Plan(TypedDict):
@@ -22,3 +30,13 @@ class Plan(TypedDict):
     screening: bool
     attention_limit: int | None  # this many failed attention cards set a participant aside
     fixed_at: str | None
+    catalogue: NotRequired[OwnCatalogue]  # absent for MovieLens
+
+
+def noun_of(plan: Plan) -> Noun:
+    own = plan.get("catalogue")
+    return Noun(own["noun"], own["plural"]) if own else Noun()
+
+
+def has_popularity(plan: Plan) -> bool:
+    return "catalogue" not in plan or plan["catalogue"]["has_popularity"]

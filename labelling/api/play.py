@@ -73,7 +73,7 @@ class Pass(ParticipantView):
 
 
 def _shelf(participant: Participant, ids: list[int]) -> Response:
-    movies = Movie.objects.only("title", "year", "poster_url").in_bulk(ids)
+    movies = Movie.objects.only("key", "title", "year", "poster_url", "shown").in_bulk(ids)
     context = {
         "playable": shelves_of(participant.study).playable,
         "played": played_movies(participant),

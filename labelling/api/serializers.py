@@ -50,11 +50,19 @@ class PassSerializer(serializers.Serializer):
     )
 
 
-class ChoiceSerializer(serializers.Serializer):
+class TitleSerializer(serializers.Serializer):
     id = serializers.IntegerField()
+    key = serializers.CharField(source="public_id", help_text="The id in the catalogue's files.")
     title = serializers.CharField()
     year = serializers.IntegerField(allow_null=True)
     poster_url = serializers.CharField()
+    shown = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField()),
+        help_text="The columns that the catalogue's owner chose, as [heading, text] pairs.",
+    )
+
+
+class ChoiceSerializer(TitleSerializer):
     available = serializers.SerializerMethodField()
     played = serializers.SerializerMethodField()
 
@@ -69,11 +77,7 @@ class ShelfSerializer(serializers.Serializer):
     results = ChoiceSerializer(many=True)
 
 
-class MovieSerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    title = serializers.CharField()
-    year = serializers.IntegerField(allow_null=True)
-    poster_url = serializers.CharField()
+class MovieSerializer(TitleSerializer):
     plot = serializers.SerializerMethodField(help_text="Shortened unless the study shows details.")
     whole_plot = serializers.CharField(source="plot")
     details = serializers.SerializerMethodField(help_text="Empty unless the study shows details.")

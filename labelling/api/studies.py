@@ -5,7 +5,7 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.plumbing import resolve_type_hint
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,13 +20,18 @@ from labelling.models import Status, Study
 from labelling.studies import exclusions
 from labelling.studies.creating import HISTORY, INTERNAL, MAX_MODELS, choose_builds, create_study
 from labelling.studies.life_cycle import set_status
-from labelling.studies.movie_set import checked_movie_set
+from labelling.studies.movie_set import checked_movie_set, public_movie_set
 from models_catalog.models import Build
 
 
 class PopulationField(serializers.IntegerField):
     def run_validation(self, data: Any = serializers.empty) -> Any:
         return None if data == "all" else super().run_validation(data)
+
+
+@extend_schema_field(resolve_type_hint(int | str))
+class PublicIdField(serializers.CharField):
+    """A MovieLens id, or the text of an owner's."""
 
 
 class StudySerializer(serializers.ModelSerializer):
@@ -36,11 +41,9 @@ class StudySerializer(serializers.ModelSerializer):
         max_length=MAX_MODELS,
         help_text="By default, those of the paper's models that are built.",
     )
-    fixed_movies = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=MAX_ID), required=False
-    )
+    fixed_movies = serializers.ListField(child=PublicIdField(max_length=200), required=False)
     among = PopulationField(
-        required=False, allow_null=True, help_text='How many of the best-known movies, or "all".'
+        required=False, allow_null=True, help_text='How many of the best-known items, or "all".'
     )
 
     class Meta:
@@ -48,11 +51,12 @@ class StudySerializer(serializers.ModelSerializer):
         exclude = INTERNAL
         read_only_fields = HISTORY
 
-    def validate_fixed_movies(self, ids: list[int]) -> list[int]:
+    def validate_fixed_movies(self, ids: list[str]) -> list[int]:
         return checked_movie_set(ids)
 
     def to_representation(self, study: Study) -> dict[str, Any]:
-        return super().to_representation(study) | {"models": study.model_names}
+        named = {"models": study.model_names, "fixed_movies": public_movie_set(study)}
+        return super().to_representation(study) | named
 
 
 class BuildSerializer(serializers.ModelSerializer):

@@ -5,7 +5,8 @@ import polars as pl
 from labelling.analysis.table import REASONS
 from labelling.models import Answer, Origin
 from labelling.models.participants import IMPORTED
-from models_catalog.models import Catalogue
+from models_catalog.keys import keys_of
+from models_catalog.models import Catalogue, catalogue_noun
 from models_catalog.tables import LINE, Column, Table
 
 MAX_REASON = 300
@@ -63,9 +64,13 @@ def understood(table: Table, catalogue: Catalogue) -> Table:
 
 def without_repeats(table: Table) -> pl.DataFrame:
     """One answer for each KEY. Rows that name nobody may be different people's, so they stay."""
-    _with_first(Table(table.name, table.frame.drop_nulls("answer")), KEY, "answer").refuse(
-        pl.col("answer") != pl.col("first"),
-        "{participant!r} answers {answer} on movies {movie_id} and {candidate_id}, "
+    rows = _with_first(Table(table.name, table.frame.drop_nulls("answer")), KEY, "answer").frame
+    clashes = rows.filter(pl.col("answer") != pl.col("first")).with_columns(
+        *(keys_of(pl.col(side)) for side in PAIR), plural=pl.lit(catalogue_noun().plural)
+    )
+    Table(table.name, clashes).refuse(
+        pl.col("answer").is_not_null(),
+        "{participant!r} answers {answer} on {plural} {movie_id} and {candidate_id}, "
         "but {first} on line {first_line}. Keep one of the two.",
     )
     first = pl.struct(*KEY, "answer").is_first_distinct()

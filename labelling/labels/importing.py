@@ -16,6 +16,7 @@ from labelling.labels.storing import land, stage, staging
 from labelling.labels.summary import ImportSummary
 from labelling.models import Label, Origin, Study
 from models_catalog.errors import InputError
+from models_catalog.models import catalogue_noun, is_own_catalogue
 from models_catalog.progress import Progress, silent
 from models_catalog.tables import Table
 
@@ -75,9 +76,10 @@ def _answers(study: Study, file: LabelFile) -> Table:
     else:
         table.refuse(pl.col("simulated"), f"the answer is simulated, but {study} is a real study.")
     if table.frame.is_empty():
+        ids = "its ids, as they were imported" if is_own_catalogue() else "MovieLens ids"
         raise InputError(
-            f"{table.name} has no answer that counts on two different movies of the catalogue. "
-            "movie_id and candidate_id must be MovieLens ids."
+            f"{table.name} has no answer that counts on two different {catalogue_noun().plural} "
+            f"of the catalogue. movie_id and candidate_id must be {ids}."
         )
     return table
 

@@ -28,18 +28,24 @@ class Match(NamedTuple):
 
 class _Entry(NamedTuple):
     id: int
+    key: str
     tmdb_id: int | None
     title: str
     year: int | None
     aliases: list[str]
 
     def __str__(self) -> str:
-        return f"{self.title} ({self.year or 'no year'}), id {self.id}"
+        return f"{self.title} ({self.year or 'no year'}), id {self.key or self.id}"
 
 
 class Matcher:
     def by_id(self, id: int) -> Match:
         return _match(f"id {id}", self._index["id", id])
+
+    def by_key(self, key: str) -> Match:
+        # Our own tables for spreadsheets put an apostrophe before an id such as 007.
+        found = self._index["key", key] or self._index["key", key.removeprefix("'")]
+        return _match(f"id {key}", found)
 
     def by_tmdb_id(self, id: int) -> Match:
         return _match(f"TMDb id {id}", self._index["tmdb_id", id])
@@ -69,10 +75,11 @@ class Matcher:
         return [_Entry(*row) for row in Movie.objects.order_by("id").values_list(*_Entry._fields)]
 
     @cached_property
-    def _index(self) -> dict[tuple[str, int | None], list[_Entry]]:
-        index: dict[tuple[str, int | None], list[_Entry]] = defaultdict(list)
+    def _index(self) -> dict[tuple[str, int | str | None], list[_Entry]]:
+        index: dict[tuple[str, int | str | None], list[_Entry]] = defaultdict(list)
         for movie in self._movies:
             index["id", movie.id].append(movie)
+            index["key", movie.key].append(movie)
             index["tmdb_id", movie.tmdb_id].append(movie)
         return index
 

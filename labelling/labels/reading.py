@@ -10,7 +10,7 @@ import polars as pl
 from labelling.labels.answers import MARKS, PAIR, understood, without_repeats
 from labelling.labels.matching import Match, Matcher, Unmatched
 from models_catalog.errors import InputError
-from models_catalog.models import Catalogue
+from models_catalog.models import Catalogue, is_own_catalogue
 from models_catalog.progress import Progress
 from models_catalog.tables import Column, Kind, Table, read_table
 
@@ -18,16 +18,22 @@ from models_catalog.tables import Column, Kind, Table, read_table
 MAX_BYTES = 500 * 1024**2
 PARTICIPANT_HEADINGS = ("participant_id", "username", "user", "user_id", "annotator")
 ANSWER_HEADINGS = ("majority", "label", "judgement", "judgment", "rating", "similar")
-COLUMNS = [
-    Column("answer", Kind.TEXT, ANSWER_HEADINGS, allow_empty=True),
-    Column("movie_id", Kind.ID, ("movie_id_1", "id_1"), required=False),
-    Column("candidate_id", Kind.ID, ("movie_id_2", "id_2", "similar_movie_id"), required=False),
+ID_HEADINGS = {
+    "movie_id": ("movie_id_1", "id_1"),
+    "candidate_id": ("movie_id_2", "id_2", "similar_movie_id"),
+}
+KEY_COLUMNS = [Column(name, Kind.TEXT, others) for name, others in ID_HEADINGS.items()]
+MOVIELENS_COLUMNS = [
+    *(Column(name, Kind.ID, others, required=False) for name, others in ID_HEADINGS.items()),
     Column("tmdbId", Kind.ID, ("tmdb_id_1",), required=False),
     Column("similarTmdbId", Kind.ID, ("tmdb_id_2", "candidate_tmdb_id"), required=False),
     Column("title_1", Kind.TEXT, ("movie_title", "title"), required=False),
     Column("year_1", Kind.INTEGER, ("movie_year", "year"), required=False),
     Column("title_2", Kind.TEXT, ("candidate_title",), required=False),
     Column("year_2", Kind.INTEGER, ("candidate_year",), required=False),
+]
+COLUMNS = [
+    Column("answer", Kind.TEXT, ANSWER_HEADINGS, allow_empty=True),
     Column("models", required=False),
     *MARKS,
 ]
@@ -53,7 +59,8 @@ def read_label_file(
     """`name` is what errors call an upload. An `anonymous` file need not say who answered."""
     who = Column("participant", aliases=PARTICIPANT_HEADINGS, required=not anonymous)
     catalogue = Catalogue.require()
-    read = read_table(path, [who, *COLUMNS], name=name, max_bytes=MAX_BYTES, progress=progress)
+    columns = [who, *COLUMNS, *(KEY_COLUMNS if catalogue.is_own else MOVIELENS_COLUMNS)]
+    read = read_table(path, columns, name=name, max_bytes=MAX_BYTES, progress=progress)
     progress("Checking answers")
     table = understood(read, catalogue)
     matched, unmatched = _matched(table)
@@ -99,7 +106,7 @@ def _matched(table: Table) -> tuple[pl.DataFrame, list[Unmatched]]:
 def _way_of_naming(table: Table) -> tuple[Callable[..., Match], list[list[str]]]:
     matcher = Matcher()
     ways: list[tuple[Callable[..., Match], list[list[str]]]] = [
-        (matcher.by_id, [["movie_id"], ["candidate_id"]]),
+        (matcher.by_key if is_own_catalogue() else matcher.by_id, [["movie_id"], ["candidate_id"]]),
         (matcher.by_tmdb_id, [["tmdbId"], ["similarTmdbId"]]),
         (matcher.by_title, [["title_1", "year_1"], ["title_2", "year_2"]]),
     ]

@@ -18,6 +18,7 @@ from labelling.errors import Conflict
 from labelling.labels.columns import read_columns
 from labelling.labels.names import account_name
 from labelling.models import Batch, BatchState, Label, Origin, Participant, Study, Task
+from models_catalog.models import catalogue_noun
 from models_catalog.progress import Progress
 
 ROWS_PER_TURN = 5000
@@ -69,7 +70,7 @@ def land(batch: Batch, rows: pl.DataFrame, replaced: list[int]) -> None:
     with read.locked() as study:
         study.require_unconcluded()
         if (study.builds, study.fixed_movies) != (read.builds, read.fixed_movies):
-            raise _changed(study, "models or movies")
+            raise _changed(study, f"models or {catalogue_noun().plural}")
         withdrawn = Participant.objects.filter(origin=Origin.ACCOUNT, withdrawn_at__isnull=False)
         if names.intersection(withdrawn.values_list("username", flat=True)):
             raise _changed(study, "participants")

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from labelling.analysis.report.wording import counted
 from labelling.labels.reading import LabelFile
+from models_catalog.models import catalogue_noun
 
 UNKNOWN_SAMPLING = (
     "How their pairs were chosen is unknown, so they show in the counts and precisions but decide "
@@ -36,14 +37,14 @@ class ImportSummary:
             lines.append("Declared uniform, so they decide." if self.uniform else UNKNOWN_SAMPLING)
         file, unmatched = self.file, [movie["movie"] for movie in self.file.unmatched]
         examples = ", ".join(unmatched[:3]) + "…" * (len(unmatched) > 3)
+        noun = catalogue_noun()
+        missing = counted(len(unmatched), noun.that_is("unmatched"))
         counts = {
             "Answers kept on pairs that no model proposed": self.unproposed,
             "Participants excluded, as the file marks them": self.excluded,
             "Rows left out that have no answer": self.unanswered,
-            f"Rows left out for {counted(len(unmatched), 'unmatched movie')} ({examples})": (
-                file.unmatched_rows
-            ),
-            "Rows left out that pair a movie with itself": file.self_pairs,
+            f"Rows left out for {missing} ({examples})": file.unmatched_rows,
+            f"Rows left out that pair {noun.a} with itself": file.self_pairs,
             "Rows left out that repeat another row": file.duplicates,
             "Rows left out that their own study set aside, or took after its end": file.uncounted,
             "Rows left out that this study itself collected, or that were withdrawn": self.own,

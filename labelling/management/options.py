@@ -34,13 +34,13 @@ def add_design_options(parser: ArgumentParser) -> None:
     add(
         "--choice",
         choices=[FREE, OFFERED, ASSIGNED],
-        help="how people get a movie (default: free when ranking, and else offered)",
+        help="how people get an item (default: free when ranking, and else offered)",
     )
     add(
         "--among",
         type=lambda text: text if text == "all" else whole_number(1)(text),
         metavar="N",
-        help="the study is about the N best-known playable movies, or `all`",
+        help="the study is about the N best-known playable items, or `all`",
     )
     add("--assist", metavar="NAME", help="a machine judge, model or earlier study, as predictions")
 

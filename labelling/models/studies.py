@@ -19,7 +19,7 @@ from labelling.errors import Conflict
 from labelling.models import texts
 from labelling.models.platforms import ID_PARAMETERS, Platform, completion_problem, platform_using
 from models_catalog.errors import InputError
-from models_catalog.models import Build
+from models_catalog.models import Build, Catalogue, is_own_catalogue
 from models_catalog.similarity.builds import load_lists
 from models_catalog.similarity.lists import TOP
 
@@ -75,6 +75,11 @@ def _optional_count(
     return models.PositiveIntegerField(null=True, blank=True, validators=bounds)
 
 
+def can_recommend() -> bool:
+    """“Movies for you” rests on MovieLens's stars, and speaks of watching."""
+    return not is_own_catalogue()
+
+
 class Study(models.Model):
     slug = models.SlugField(unique=True)
     title = models.CharField(max_length=100, default="More like this?")
@@ -116,10 +121,10 @@ class Study(models.Model):
     # Positions of the models on whose differences cards are spent, as of the last look.
     focus = models.JSONField(default=list, blank=True)
 
-    consent_text = models.TextField(max_length=20_000, default=texts.CONSENT)
+    consent_text = models.TextField(max_length=20_000, default=texts.consent)
     # One five-point statement a line.
     survey_statements = models.TextField(
-        max_length=5_000, blank=True, default=texts.SURVEY_STATEMENTS
+        max_length=5_000, blank=True, default=texts.survey_statements
     )
     survey_question = models.CharField(max_length=300, blank=True, default=texts.SURVEY_QUESTION)
 
@@ -140,7 +145,7 @@ class Study(models.Model):
     listed = models.BooleanField(default=False)
 
     rewards = models.BooleanField(default=True)
-    recommendations = models.BooleanField(default=True)
+    recommendations = models.BooleanField(default=can_recommend)
     full_details = models.BooleanField(default=False)
     attention_cards = models.BooleanField(default=False)
 
@@ -164,6 +169,10 @@ class Study(models.Model):
             raise ValidationError({"id_parameter": "Name the parameter that carries the id."})
         if problem := completion_problem(self.platform, self.completion):
             raise ValidationError({"completion": problem})
+        if self.recommendations and not can_recommend():
+            raise ValidationError(
+                {"recommendations": "Your own catalogue has none. Turn them off."}
+            )
 
     @cached_property
     def builds(self) -> list[Build]:
@@ -199,7 +208,7 @@ class Study(models.Model):
     @property
     def plan(self) -> Plan:
         movies = len(self.fixed_movies) or self.among
-        return {
+        plan: Plan = {
             "goal": CHALLENGER if self.challenger else self.goal,
             "challenger": self.challenger or None,
             "margin": self.margin,
@@ -216,6 +225,13 @@ class Study(models.Model):
             if (fixed := self.plan_fixed_at)
             else None,
         }
+        if own := Catalogue.objects.filter(is_own=True).first():
+            plan["catalogue"] = {
+                "noun": own.noun,
+                "plural": own.plural,
+                "has_popularity": own.has_popularity,
+            }
+        return plan
 
     @property
     def gone_before(self) -> int:

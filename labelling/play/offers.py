@@ -11,6 +11,7 @@ from labelling.models import Offer, Participant
 from labelling.play.accounts import require_open
 from labelling.play.privacy import unless_withdrawn
 from labelling.play.shelves import played_movies
+from models_catalog.models import catalogue_noun
 
 
 def offered_movies(participant: Participant, unknown: list[int] | None = None) -> list[int]:
@@ -20,7 +21,7 @@ def offered_movies(participant: Participant, unknown: list[int] | None = None) -
     """
     require_open(participant.study)
     if participant.study.choice == FREE:
-        raise Conflict("This study makes no offers. Pick any movie.", "free_choice")
+        raise Conflict(f"This study makes no offers. Pick any {catalogue_noun()}.", "free_choice")
     with unless_withdrawn(participant):
         offer, _ = Offer.objects.get_or_create(participant=participant)
         if offer.movies and set(offer.movies) == set(unknown or []):
@@ -38,7 +39,8 @@ def take_offer(participant: Participant, movie_id: int) -> None:
         return
     offer = Offer.objects.filter(participant=participant)
     if movie_id not in (offer.values_list("movies", flat=True).first() or []):
-        raise Conflict("That movie is not on offer now. Please pick again.", "not_offered")
+        noun = catalogue_noun()
+        raise Conflict(f"That {noun} is not on offer now. Please pick again.", "not_offered")
     offer.update(movies=[], passes=0)
 
 

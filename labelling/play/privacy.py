@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from labelling.errors import Conflict
 from labelling.models import Change, Label, Offer, Participant, Study
-from labelling.play.terms import OTHER_HOSTS, deleted_and_kept
+from labelling.play.terms import deleted_and_kept, other_hosts
 from labelling.studies.concluding import amend, settle
+from models_catalog.models import Movie, is_own_catalogue
 
 TITLE = {"movie_title": F("movie__title")}
 
@@ -21,12 +22,12 @@ def personal_data(participant: Participant) -> dict[str, Any]:
     answers = Label.objects.filter(task__participant=participant).exclude(answer="")
     tasks = participant.tasks.order_by("id")
     passed = Offer.objects.filter(participant=participant).values_list("passed", flat=True)
-    return {
+    data: dict[str, Any] = {
         "about": [
             f"If you withdraw, we delete {deleted_and_kept(bool(participant.platform_id))}",
             "We also hold a hash of your password, the cards that you were dealt, and any note "
             "by the researchers on whether your answers count. A withdrawal deletes these too.",
-            OTHER_HOSTS,
+            other_hosts(),
         ],
         "study": participant.study.slug,
         "username": participant.username,
@@ -51,6 +52,17 @@ def personal_data(participant: Participant) -> dict[str, Any]:
         "ratings": list(participant.ratings.values("movie_id", "stars", "rated_at", **TITLE)),
         "watchlist": list(participant.watchlist.values("movie_id", "added_at", **TITLE)),
     }
+    return _in_owners_ids(data) if is_own_catalogue() else data
+
+
+def _in_owners_ids(data: dict[str, Any]) -> dict[str, Any]:
+    rows, passed = [*data["tasks"], *data["answers"]], data["passed_movie_ids"]
+    cells = [(row, side) for row in rows for side in ("movie_id", "candidate_id") if side in row]
+    movies = Movie.objects.only("key").in_bulk({*passed, *(row[side] for row, side in cells)})
+    for row, side in cells:
+        row[side] = movies[row[side]].key
+    del data["ratings"], data["watchlist"]
+    return data | {"passed_movie_ids": [movies[id].key for id in passed]}
 
 
 @contextmanager

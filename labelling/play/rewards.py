@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from labelling.models import Origin, Participant, Study, Task
+from models_catalog.models import is_own_catalogue
 
 POINTS_PER_CARD = 10
 POINTS_PER_FINISHED_TASK = 50
@@ -20,6 +22,8 @@ MILESTONES = {
     40: "Director",
     100: "Legend",
 }
+# For an owner's catalogue, which may have nothing to do with the cinema.
+PLAIN_TITLES = ["Newcomer", "Browser", "Regular", "Enthusiast", "Critic", "Connoisseur", "Legend"]
 
 
 def points_for(cards: int, finished_tasks: int) -> int:
@@ -32,18 +36,23 @@ class Score:
     tasks: int
     streak: int
 
+    @cached_property
+    def _titles(self) -> dict[int, str]:
+        plain = dict(zip(MILESTONES, PLAIN_TITLES, strict=True))
+        return plain if is_own_catalogue() else MILESTONES
+
     @property
     def milestones(self) -> list[tuple[int, str, bool]]:
-        return [(needed, title, self.tasks >= needed) for needed, title in MILESTONES.items()]
+        return [(needed, title, self.tasks >= needed) for needed, title in self._titles.items()]
 
     @property
     def new_title(self) -> str | None:
-        return MILESTONES.get(self.tasks)
+        return self._titles.get(self.tasks)
 
     @property
     def next_milestone(self) -> tuple[int, str] | None:
         """How many more tasks earn the next title, and that title."""
-        ahead = ((needed - self.tasks, title) for needed, title in MILESTONES.items())
+        ahead = ((needed - self.tasks, title) for needed, title in self._titles.items())
         return next((milestone for milestone in ahead if milestone[0] > 0), None)
 
 

@@ -59,9 +59,10 @@ def _arrange(study: Study, until_these_change: tuple[object, ...]) -> Shelves:
     ids, revenues = np.array([(id, revenue or 0) for id, revenue in rows]).T
     playable = np.isin(ids, study.pools.playable)
     by_ratings = ids[playable]
+    known = WELL_KNOWN if Catalogue.require().has_popularity else None
     return Shelves(
         playable=frozenset(by_ratings.tolist()),
         by_revenue=by_ratings[np.argsort(-revenues[playable], kind="stable")].tolist(),
         by_ratings=by_ratings.tolist(),
-        well_known=int(playable[:WELL_KNOWN].sum()),
+        well_known=int(playable[:known].sum()),
     )

@@ -17,6 +17,7 @@ from labelling.play.shelves import shelves_of
 from labelling.studies.concluding import settle_if_full, settle_if_grown
 from labelling.studies.locking import lock_tasks
 from models_catalog.errors import InputError
+from models_catalog.models import catalogue_noun, is_own_catalogue
 
 RANDOM = SystemRandom()
 
@@ -29,7 +30,8 @@ def start_task(participant: Participant, movie_id: int, via: str = "") -> tuple[
     _require_may_start(participant)
     pool = study.pools.of(movie_id)
     if not pool.ranks:
-        raise InputError(f"Movie {movie_id} is not part of this study. Please pick another.")
+        which = f"That {catalogue_noun()}" if is_own_catalogue() else f"Movie {movie_id}"
+        raise InputError(f"{which} is not part of this study. Please pick another.")
     check = _attention_card(study, movie_id, pool) if study.attention_cards else None
     with unless_withdrawn(participant):
         _require_room_in_quota(participant, movie_id)
@@ -67,7 +69,8 @@ def _require_room_in_quota(participant: Participant, movie_id: int) -> None:
     holding = participant.tasks.filter(Q(finished=True) | Q(locked_at=None))
     if quota and holding.exclude(movie_id=movie_id).count() >= quota:
         raise Conflict(
-            "You have opened as many movies as this study asks for. Finish or stop one first.",
+            f"You have opened as many {catalogue_noun().plural} as this study asks for. "
+            "Finish or stop one first.",
             "task_open",
         )
 

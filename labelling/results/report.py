@@ -99,8 +99,8 @@ def context_of(study: Study) -> Context:
 
 
 def movie_names(ids: Iterable[int]) -> dict[int, MovieName]:
-    rows = Movie.objects.filter(id__in=set(ids)).values_list("id", "title", "year")
-    return {id: {"id": id, "title": title, "year": year} for id, title, year in rows}
+    rows = Movie.objects.filter(id__in=set(ids)).only("key", "title", "year")
+    return {m.id: {"id": m.public_id, "title": m.title, "year": m.year} for m in rows}
 
 
 @lru_cache(maxsize=32)

@@ -14,7 +14,7 @@ from labelling.analysis.plan import BEST, FREE, OFFERED
 from labelling.models import Study, StudyModel
 from labelling.studies.strata import record_strata
 from models_catalog.errors import InputError
-from models_catalog.models import Build, Catalogue, Movie
+from models_catalog.models import Build, Catalogue, Movie, catalogue_noun
 from models_catalog.similarity.builds import PAPER_MODELS, newest_build, no_models
 
 MAX_MODELS = 12
@@ -37,7 +37,7 @@ class Coverage:
         return min(self.by_model, key=self.by_model.__getitem__)
 
     def __str__(self) -> str:
-        summary = f"{self.playable:,} of {self.movies:,} movies are playable"
+        summary = f"{self.playable:,} of {self.movies:,} {catalogue_noun().plural} are playable"
         fewest = self.by_model[self.limiting_model]
         if fewest == self.movies:
             return f"{summary}."
@@ -84,7 +84,7 @@ def draft(slug: str, **settings: Any) -> Study:
     if "choice" not in settings:
         study.choice = OFFERED if study.stops_by_itself else FREE
     if "among" not in settings and study.choice != FREE and not study.fixed_movies:
-        study.among = AMONG
+        study.among = AMONG if Catalogue.require().has_popularity else None
     return study
 
 
@@ -106,9 +106,10 @@ def check_quota(study: Study) -> None:
     if not study.task_quota or study.preview_of_id:
         return
     if study.task_quota > (playable := len(study.pools.playable)):
+        noun = catalogue_noun()
         raise InputError(
-            f"Nobody could do {study.task_quota:,} tasks, as each needs its own movie and only "
-            f"{playable:,} can be played. Lower the quota, or add movies."
+            f"Nobody could do {study.task_quota:,} tasks, as each needs its own {noun} and only "
+            f"{playable:,} can be played. Lower the quota, or add {noun.plural}."
         )
 
 

@@ -7,7 +7,7 @@ from labelling.analysis.report.wording import listed
 from labelling.errors import Conflict
 from labelling.models import Study
 from labelling.studies.creating import check_quota, check_study, pin_builds
-from models_catalog.models import Build
+from models_catalog.models import Build, catalogue_noun
 
 # Besides the models. An export reports each of these as how the study was run.
 PLAN = {
@@ -18,7 +18,7 @@ PLAN = {
     "choice": "the way of choosing",
     "among": "the population",
     "assist": "the assistant",
-    "fixed_movies": "the movies",
+    "fixed_movies": "the {noun.plural}",
     "target_participants": "the planned size",
     "task_quota": "the quota",
     "minutes": "the time block",
@@ -30,7 +30,7 @@ PLAN = {
     "survey_question": "the survey's question",
     "rewards": "the rewards",
     "recommendations": "the recommendations",
-    "full_details": "the movie details",
+    "full_details": "the {noun} details",
 }
 
 
@@ -42,8 +42,9 @@ def change_study(study: Study, builds: Sequence[Build], **settings: Any) -> None
         planned = ["the models"] * other_models + [PLAN[name] for name in PLAN if name in changes]
         if planned and (study.plan_fixed_at or study.concluded_at):
             cause = "Someone has joined" if study.plan_fixed_at else "The study has concluded"
+            fixed = listed(planned).format(noun=catalogue_noun())
             raise Conflict(
-                f"{cause}, so the plan is fixed, and {listed(planned)} cannot change. "
+                f"{cause}, so the plan is fixed, and {fixed} cannot change. "
                 "A follow-up study can have another plan.",
                 "frozen",
             )

@@ -44,7 +44,11 @@ def _current(revision: UUID) -> Strata:
     ids, ratings = np.array([(id, count) for id, count, _ in rows]).T
     outdone_by = 1 - np.sort(ratings).searchsorted(ratings, side="right") / len(rows)
     band = np.searchsorted(list(POPULARITY_BANDS.values()), outdone_by + 1e-9)
-    popularity = [(label, ids[band == n].tolist()) for n, label in enumerate(POPULARITY_BANDS)]
+    catalogue = Catalogue.require()
+    popularity = [
+        (label.replace("rated", "popular") if catalogue.is_own else label, ids[band == n].tolist())
+        for n, label in enumerate(POPULARITY_BANDS if catalogue.has_popularity else [])
+    ]
     return Strata(
         revision=revision,
         genres=sorted(by_genre.items()),

@@ -1,5 +1,26 @@
 from models_catalog.models.builds import Build
 from models_catalog.models.jobs import Job, JobState
-from models_catalog.models.movies import Catalogue, Movie, MovieFacts, Source
+from models_catalog.models.movies import (
+    Catalogue,
+    Movie,
+    MovieFacts,
+    Source,
+    catalogue_noun,
+    is_own_catalogue,
+    movies_named,
+    require_movies,
+)
 
-__all__ = ["Build", "Catalogue", "Job", "JobState", "Movie", "MovieFacts", "Source"]
+__all__ = [
+    "Build",
+    "Catalogue",
+    "Job",
+    "JobState",
+    "Movie",
+    "MovieFacts",
+    "Source",
+    "catalogue_noun",
+    "is_own_catalogue",
+    "movies_named",
+    "require_movies",
+]

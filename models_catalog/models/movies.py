@@ -1,11 +1,14 @@
 """The catalogue: movies, and what each source says of them."""
 
-from uuid import uuid4
+from collections.abc import Collection
+from functools import lru_cache
+from uuid import UUID, uuid4
 
 from django.db import models
 from django.utils import timezone
 
 from models_catalog.errors import InputError
+from models_catalog.wording import Noun
 
 
 class Catalogue(models.Model):
@@ -50,6 +53,23 @@ class Catalogue(models.Model):
     @property
     def is_sample(self) -> bool:
         return self.release == self.SAMPLE
+
+    @property
+    def has_popularity(self) -> bool:
+        return not self.is_own or _any_popular(self.revision)
+
+
+@lru_cache(maxsize=1)
+def _any_popular(revision: UUID) -> bool:
+    return Movie.objects.filter(rating_count__gt=0).exists()
+
+
+def catalogue_noun() -> Noun:
+    return Noun(*Catalogue.objects.values_list("noun", "plural").first() or ())
+
+
+def is_own_catalogue() -> bool:
+    return Catalogue.objects.filter(is_own=True).exists()
 
 
 class Source(models.TextChoices):
@@ -102,6 +122,27 @@ class Movie(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title
+
+    @property
+    def public_id(self) -> int | str:
+        """The id that users write and read."""
+        return self.key or self.id
+
+
+def movies_named(public_ids: Collection[int | str]) -> dict[int | str, Movie]:
+    """By each of those ids that the catalogue has."""
+    field, texts = "key" if is_own_catalogue() else "id", {str(id) for id in public_ids}
+    possible = [text for text in texts if field == "key" or (text.isdecimal() and len(text) < 11)]
+    found = {str(m.public_id): m for m in Movie.objects.filter(**{f"{field}__in": possible})}
+    return {id: found[str(id)] for id in public_ids if str(id) in found}
+
+
+def require_movies(public_ids: Collection[int | str]) -> list[Movie]:
+    found = movies_named(public_ids)
+    if unknown := dict.fromkeys(str(id) for id in public_ids if id not in found):
+        kind = "id" if is_own_catalogue() else "MovieLens id"
+        raise InputError(f"No {catalogue_noun()} has the {kind} {' or '.join(unknown)}.")
+    return list(found.values())
 
 
 class MovieFacts(models.Model):

@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import ProtectedError
 
 from models_catalog.errors import InputError
-from models_catalog.models import Build, Catalogue, Movie
+from models_catalog.models import Build, Catalogue, Movie, require_movies
 from models_catalog.similarity.lists import Lists
 from models_catalog.similarity.registry import (
     DEFAULT_ENCODER,
@@ -121,12 +121,11 @@ def load_lists(build: Build) -> Lists:
     return _load(build.file)
 
 
-def similar_movies(movie_id: int, name: str) -> list[tuple[Movie, float]]:
+def similar_movies(public_id: int | str, name: str) -> list[tuple[Movie, float]]:
     """A movie's list in the newest build of a model, best first."""
     Catalogue.require()
-    if not Movie.objects.filter(id=movie_id).exists():
-        raise InputError(f"There is no movie with the MovieLens id {movie_id}.")
-    candidates = dict(load_lists(newest_build(name)).of(movie_id))
+    [chosen] = require_movies([public_id])
+    candidates = dict(load_lists(newest_build(name)).of(chosen.id))
     movies = Movie.objects.in_bulk(candidates)
     return [(movies[id], score) for id, score in candidates.items() if id in movies]
 

@@ -51,7 +51,7 @@ class Encoder:
             # Texts of like length share a batch, which saves padding.
             missing = sorted((text for text, key in keys.items() if key not in kept), key=len)
             for start in range(0, len(missing), BATCH):
-                progress("Embedding movies", start, len(missing))
+                progress("Embedding texts", start, len(missing))
                 batch = missing[start : start + BATCH]
                 rows = zip(map(keys.get, batch), map(bytes, self._run(batch)), strict=True)
                 with cache:

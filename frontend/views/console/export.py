@@ -7,18 +7,23 @@ from django.urls import path
 from frontend.views.console.access import staff_page
 from labelling.models import Study
 from labelling.results.export.contents import FIGURES, Contents
-from labelling.results.export.schema import TABLES
+from labelling.results.export.schema import TABLES, describe
+from models_catalog.models import Catalogue
 
 FORMAT_NAMES = {"csv": "Raw CSV", "excel": "Excel CSV", "jsonl": "JSON Lines", "parquet": "Parquet"}
 
 
 @staff_page
 def export(request: HttpRequest, study: Study) -> HttpResponse:
-    files = Contents.of(study).files
+    files, catalogue = Contents.of(study).files, Catalogue.require()
     context = {
         "study": study,
         "tables": [
-            (name, table.about, [(FORMAT_NAMES[f.kind], f.name) for f in files if f.part == name])
+            (
+                catalogue.plural if name == "movies" else name,
+                describe(table.about, catalogue),
+                [(FORMAT_NAMES[f.kind], f.name) for f in files if f.part == name],
+            )
             for name, table in TABLES.items()
         ],
         "figures": FIGURES,

@@ -28,7 +28,7 @@ from labelling.access.ownership import (
 from labelling.studies.movie_set import line_for
 from models_catalog.jobs import kinds
 from models_catalog.jobs.control import CATALOGUE
-from models_catalog.models import Build, Movie
+from models_catalog.models import Build, Movie, movies_named
 from models_catalog.search import MAX_SEARCH_LENGTH, search_movies
 from models_catalog.similarity.builds import PAPER_MODELS, load_lists
 from models_catalog.similarity.registry import computed_models
@@ -78,8 +78,8 @@ def remove(request: StaffRequest, id: int) -> None:
 @staff_page
 def compare(request: StaffRequest) -> HttpResponse:
     asked = request.GET.get("movie", "")
-    if asked.isdecimal():
-        movie = Movie.objects.filter(id=int(asked[:10])).first()
+    if asked:
+        movie = movies_named([asked]).get(asked)
     elif request.GET.get("q"):
         movie = next(iter(_search(request)), None)
     else:
@@ -100,7 +100,7 @@ def compare(request: StaffRequest) -> HttpResponse:
 
 @staff_page
 def find_movies(request: StaffRequest) -> HttpResponse:
-    found = [{"id": m.id, "name": str(m), "line": line_for(m)} for m in _search(request)]
+    found = [{"id": m.public_id, "name": str(m), "line": line_for(m)} for m in _search(request)]
     return JsonResponse({"results": found})
 
 

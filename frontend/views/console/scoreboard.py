@@ -18,7 +18,7 @@ from labelling.analysis.report.listings import main_listings
 from labelling.analysis.report.pairs import ORDERS, merit, name_pairs
 from labelling.analysis.report.shapes import JudgedPair, Report
 from labelling.models import Study
-from models_catalog.models import Movie
+from models_catalog.models import movies_named
 
 PAIRS_PER_PAGE = 48
 
@@ -96,7 +96,7 @@ def model_pairs(request: HttpRequest, study: Study, model: str) -> HttpResponse:
 
 def _with_posters(pairs: list[JudgedPair]) -> list[dict[str, Any]]:
     ids = [(pair["movie"]["id"], pair["candidate"]["id"]) for pair in pairs]
-    movies = Movie.objects.only("title", "year", "poster_url").in_bulk(set().union(*ids))
+    movies = movies_named(set().union(*ids))
     return [
         {**pair, "movie": movies[movie], "candidate": movies[candidate]}
         for pair, (movie, candidate) in zip(pairs, ids, strict=True)

@@ -1,26 +1,32 @@
 """The report's further tables."""
 
+from labelling.analysis.plan import noun_of
 from labelling.analysis.report.listings import Listing
 from labelling.analysis.report.shapes import JudgedPair, MovieName, Report, Slice
 from labelling.analysis.report.wording import decimal, interval, percent
+from models_catalog.wording import Noun
 
 
 def further_listings(report: Report) -> dict[str, Listing]:
     by, names = report["breakdowns"], [model["name"] for model in report["models"]]
+    noun, own = noun_of(report["plan"]), "catalogue" in report["plan"]
+    fame, kind = ("Popularity", "category") if own else ("Ratings", "genre")
     return {
         "rank": _breakdown("rank in the model's list", "Rank", by["rank"], names),
-        "popularity": _breakdown("the candidate's popularity", "Ratings", by["popularity"], names),
+        "popularity": _breakdown("the candidate's popularity", fame, by["popularity"], names),
         "chosen": _breakdown(
-            "the chosen movie's popularity", "Ratings", by["chosen_popularity"], names
+            f"the chosen {noun}'s popularity", fame, by["chosen_popularity"], names
         ),
         "depths": _depths(report),
-        "genre": _breakdown("the chosen movie's genre", "Genre", by["genre"], names),
+        "genre": _breakdown(f"the chosen {noun}'s {kind}", kind.title(), by["genre"], names),
         "finished": _finished(report),
         "agreement": _agreement(report),
         "overlap": _overlap(report),
-        "disputed": _pairs("The most disputed pairs.", report["disputed"]),
+        "disputed": _pairs("The most disputed pairs.", report["disputed"], noun),
         **{
-            f"misses of {m['name']}": _pairs(f"The worst misses of {m['name']}.", m["worst_misses"])
+            f"misses of {m['name']}": _pairs(
+                f"The worst misses of {m['name']}.", m["worst_misses"], noun
+            )
             for m in report["models"]
         },
         "survey": _survey(report),
@@ -76,7 +82,8 @@ def _agreement(report: Report) -> Listing:
 
 def _overlap(report: Report) -> Listing:
     return Listing(
-        "Overlap between the models' whole lists, over the study's playable movies.",
+        "Overlap between the models' whole lists, over the study's playable "
+        f"{noun_of(report['plan']).plural}.",
         ["Models", "Pairs in both", "Of those in either"],
         [
             [f"{pair['a']} and {pair['b']}", f"{pair['pairs']:,}", percent(pair["share"])]
@@ -96,10 +103,10 @@ def _survey(report: Report) -> Listing:
     )
 
 
-def _pairs(caption: str, pairs: list[JudgedPair]) -> Listing:
+def _pairs(caption: str, pairs: list[JudgedPair], noun: Noun) -> Listing:
     return Listing(
         caption,
-        ["Chosen movie → candidate", "Similar", "Not similar", "Skips"],
+        [f"Chosen {noun} → candidate", "Similar", "Not similar", "Skips"],
         [
             [
                 f"{_title(pair['movie'])} → {_title(pair['candidate'])}",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from labelling.analysis.plan import RANK
+from labelling.analysis.plan import RANK, has_popularity, noun_of
 from labelling.analysis.report.shapes import Decision, Report, Spread
 from labelling.analysis.report.wording import (
     UNKNOWN,
@@ -43,7 +43,7 @@ def main_listings(report: Report) -> dict[str, Listing]:
 def _results(report: Report) -> Listing:
     return Listing(
         "Precision, TP / (TP + FP), and false discovery rate, FP / (TP + FP + skips). "
-        "Intervals are clustered by participant and by chosen movie.",
+        f"Intervals are clustered by participant and by chosen {noun_of(report['plan'])}.",
         ["Model", "Precision", "95% interval", "FDR", "95% interval", "Skip rate"],
         [
             [
@@ -114,7 +114,7 @@ def _comparisons(report: Report) -> Listing:
     when = " at the conclusion" if report["conclusion"] and not report["at"] else ""
     return Listing(
         f"Differences in precision{when}, in percentage points, clustered by participant and by "
-        f"chosen movie. {role} The intervals, each for its pair alone, and p "
+        f"chosen {noun_of(report['plan'])}. {role} The intervals, each for its pair alone, and p "
         "allow for watching the study; p is also adjusted by Holm's method.",
         ["Models", "Points", "95% interval", "p", "Verdict"],
         [
@@ -184,21 +184,23 @@ def _tests(report: Report) -> Listing:
 
 def _summary(report: Report) -> Listing:
     activity, agreement, overlap = report["activity"], report["agreement"], report["overlap"]
+    noun = noun_of(report["plan"])
     rows = {
         "Participants": f"{report['participants']:,}",
         "Answers": f"{report['labels']:,}",
         "Data points (answers, once per proposing model)": f"{activity['data_points']:,}",
         "Distinct pairs": f"{activity['pairs']:,}",
-        "Distinct movies": f"{activity['movies']:,}",
-        "Distinct chosen movies": f"{activity['chosen_movies']:,}",
+        f"Distinct {noun.plural}": f"{activity['movies']:,}",
+        f"Distinct chosen {noun.plural}": f"{activity['chosen_movies']:,}",
         "Tasks": f"{activity['tasks']:,}",
         "Tasks finished": percent(activity["finished_share"]),
         "Tasks per participant, mean (SD)": _spread(activity["tasks_per_participant"]),
         "Answers per participant, mean (SD)": _spread(activity["answers_per_participant"]),
         "Seconds per finished task, mean (SD)": _spread(activity["seconds_per_task"]),
         **{
-            f"Movies chosen via {name}": percent(way["share"])
+            f"{noun.heading} chosen via {name}": percent(way["share"])
             for name, way in activity["chosen_via"].items()
+            if name != "popular" or has_popularity(report["plan"])
         },
         "Mean list depth": decimal(activity["mean_depth"], 1),
         "Pairs in more than one model's list": percent(overlap["shared"] if overlap else None),

@@ -39,7 +39,7 @@ class Estimate(Counts):
 
 
 class MovieName(TypedDict):
-    id: int
+    id: int | str  # text in an owner's catalogue
     title: str
     year: int | None
 

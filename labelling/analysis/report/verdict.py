@@ -3,15 +3,16 @@
 from collections import defaultdict
 from typing import Any
 
-from labelling.analysis.plan import Plan
+from labelling.analysis.plan import Plan, noun_of
 from labelling.analysis.report.shapes import Comparison, Standing, Verdict
 from labelling.analysis.report.wording import counted, listed, victories
 from labelling.analysis.scored import Scored
 from labelling.analysis.stats.intervals import MIN_CLUSTERS
+from models_catalog.wording import Noun
 
 TOO_LITTLE = (
     f"An interval needs answers other than skips from {MIN_CLUSTERS} participants "
-    f"on {MIN_CLUSTERS} chosen movies."
+    f"on {MIN_CLUSTERS} chosen {{noun.plural}}."
 )
 UNKNOWN_SAMPLING = (
     "Nobody knows how their pairs were chosen, so they may favour any model. It takes answers on "
@@ -33,6 +34,7 @@ def verdict(
     ranked = [model["name"] for model in models if model["precision_ci"]]
     waiting = [model["name"] for model in models if not model["precision_ci"]]
     hopeless, winner = why_hopeless(plan), None
+    too_little = TOO_LITTLE.format(noun=noun_of(plan))
     standing: Any = None
     if not len(scored.labels):
         empty = "No answers" if final else "No answers yet"
@@ -40,11 +42,11 @@ def verdict(
     elif not len(scored.deciding.labels):
         headline, details = "These answers cannot decide between the models", [UNKNOWN_SAMPLING]
     elif len(ranked) < min(2, len(models)):
-        headline, details = "Too little data for a verdict", hopeless or [TOO_LITTLE]
+        headline, details = "Too little data for a verdict", hopeless or [too_little]
     elif len(models) == 1:
         headline, details = f"{ranked[0]} has a precision of {models[0]['precision']:.0%}", []
     elif (challenger := plan["challenger"]) and challenger not in ranked:
-        headline, details = f"Too little data on {challenger}", [TOO_LITTLE]
+        headline, details = f"Too little data on {challenger}", [too_little]
     elif challenger:
         headline, standing = _challenge(challenger, plan["margin"], comparisons, bool(waiting))
         details = [pair["text"] for pair in comparisons[:2]]
@@ -62,7 +64,7 @@ def verdict(
             details = [comparisons[0]["text"], *_wins(comparisons[len(rest) :])]
             winner = None if waiting else first
         if waiting:
-            details.append(f"Too little data on {listed(waiting)}. {TOO_LITTLE}")
+            details.append(f"Too little data on {listed(waiting)}. {too_little}")
     return {
         "headline": headline,
         "details": details,
@@ -95,9 +97,14 @@ def _challenge(
 
 def why_hopeless(plan: Plan) -> list[str]:
     """A sentence, if the plan rules out any verdict."""
-    limits = {"playable movie": plan["movies"], "planned participant": plan["participants"]}
-    few = [counted(n, noun) for noun, n in limits.items() if n is not None and n < MIN_CLUSTERS]
-    return [f"With {listed(few)}, this study can never give a verdict. {TOO_LITTLE}"] if few else []
+    noun = noun_of(plan)
+    limits: dict[str | Noun, int | None] = {
+        noun.that_is("playable"): plan["movies"],
+        "planned participant": plan["participants"],
+    }
+    few = [counted(n, what) for what, n in limits.items() if n is not None and n < MIN_CLUSTERS]
+    too_little = TOO_LITTLE.format(noun=noun)
+    return [f"With {listed(few)}, this study can never give a verdict. {too_little}"] if few else []
 
 
 def _wins(comparisons: list[Comparison]) -> list[str]:

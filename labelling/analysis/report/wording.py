@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from labelling.analysis.plan import BEST, FREE, RANK, Plan
+from labelling.analysis.plan import BEST, FREE, RANK, Plan, has_popularity, noun_of
 from labelling.analysis.report.shapes import Amendment, Assist, Report, Share
 from models_catalog.wording import counted as counted
 
@@ -72,9 +72,12 @@ def question(plan: Plan) -> str:
 def population(plan: Plan) -> str:
     """Which movies a precision describes."""
     movies = f"the {plan['movies']:,}" if plan["movies"] else "all"
-    movies += " best-known playable movies" if plan["among"] else " playable movies"
+    plural, known = noun_of(plan).plural, has_popularity(plan)
+    if plan["among"]:
+        movies += " best-known" if known else " first"
+    movies += f" playable {plural}"
     if plan["choice"] == FREE:
-        return f"The movies that participants choose among {movies}. People favour famous ones."
+        return f"The {plural} that participants choose among {movies}. People favour famous ones."
     return f"Spread evenly over {movies}, except those that participants pass as unknown."
 
 

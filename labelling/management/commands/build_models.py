@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 from labelling.management.options import add_label_options, load_labels
 from models_catalog.command import LabCommand
 from models_catalog.errors import InputError, keeping
-from models_catalog.models import Build
+from models_catalog.models import Build, catalogue_noun, is_own_catalogue
 from models_catalog.progress import Progress, terminal_progress
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Command(LabCommand):
-    help = "Compute each movie's most similar movies, by default with the paper's models."
+    help = "Compute each item's most similar items, by default with the paper's models."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -55,7 +55,7 @@ class Command(LabCommand):
                 with keeping(lines):
                     lines += _train(labels, progress, options)
         self.stdout.write("\n".join(lines))
-        if not names and Build.objects.newest("tmdb") is None:
+        if not names and not is_own_catalogue() and Build.objects.newest("tmdb") is None:
             self.stdout.write(f"The paper's fourth model, tmdb, is absent. {how_to_get('tmdb')}")
 
 
@@ -75,4 +75,5 @@ def _train(labels: "Labels", progress: Progress, options: dict[str, Any]) -> lis
 
 def _built(build: Build) -> str:
     movies = build.inputs["movies"]
-    return f"Built {build.name}: {build.coverage:,} of {movies:,} movies have a list."
+    plural = catalogue_noun().plural
+    return f"Built {build.name}: {build.coverage:,} of {movies:,} {plural} have a list."

@@ -12,6 +12,7 @@ from labelling.labels.loading import load_labels
 from labelling.labels.matching import Unmatched
 from labelling.models import Study
 from models_catalog.errors import InputError
+from models_catalog.models import catalogue_noun
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.builds import TMDB_MODELS
 
@@ -43,7 +44,8 @@ class Labels:
     def require_pairs(self) -> None:
         if not len(self.judged):
             names = "; ".join(movie["movie"] for movie in self.unmatched[:3])
-            hint = f" Movies that match none of the catalogue's: {names}…" if names else ""
+            heading = catalogue_noun().heading
+            hint = f" {heading} that match none of the catalogue's: {names}…" if names else ""
             raise InputError(f"No pair in {self.source} is judged similar or not similar.{hint}")
 
 

@@ -23,7 +23,7 @@ from labelling.results.evaluation.shapes import (
     PrecisionComparison,
     Training,
 )
-from models_catalog.models import Build
+from models_catalog.models import Build, catalogue_noun
 from models_catalog.similarity.registry import is_learned
 
 UNMATCHED_SHOWN = 20
@@ -62,9 +62,10 @@ def evaluation_listings(result: Evaluation) -> dict[str, Listing]:
 
 
 def labels_summary(result: Evaluation) -> str:
+    chosen = catalogue_noun().that_is("chosen")
     return (
         f"{counted(result['pairs'], 'judged pair')} from {result['source']}, for "
-        f"{counted(result['movies'], 'chosen movie')}: {result['similar']:,} similar."
+        f"{counted(result['movies'], chosen)}: {result['similar']:,} similar."
     )
 
 
@@ -128,10 +129,11 @@ def follow_up_models(result: Evaluation, study: Study | None) -> list[str]:
 def rows_left_out(
     unmatched: list[Unmatched], unmatched_rows: int, duplicates: int, self_pairs: int
 ) -> list[str]:
+    noun = catalogue_noun()
     causes = {
-        f"for {counted(len(unmatched), 'unmatched movie')}": unmatched_rows,
+        f"for {counted(len(unmatched), noun.that_is('unmatched'))}": unmatched_rows,
         "repeating a participant's answer": duplicates,
-        "pairing a movie with itself": self_pairs,
+        f"pairing {noun.a} with itself": self_pairs,
     }
     return [f"Left out {counted(rows, 'row')} {cause}." for cause, rows in causes.items() if rows]
 
@@ -166,7 +168,9 @@ def _precision_leads_listing(result: Evaluation) -> Listing:
         for pair in result.get("precision_comparisons", [])
     ]
     return Listing(
-        "", ["Difference in precision", "Bounds", "Corrected 95% interval", "Movies"], rows
+        "",
+        ["Difference in precision", "Bounds", "Corrected 95% interval", catalogue_noun().heading],
+        rows,
     )
 
 
@@ -189,7 +193,7 @@ def model_notes(result: Evaluation) -> list[str]:
     for model in _by_name(result):
         parts = [model["note"]] if model["note"] else []
         if model["cross_validated"] and model["scored_share"]:
-            parts.append("Each movie is scored by weights trained without it.")
+            parts.append(f"Each {catalogue_noun()} is scored by weights trained without it.")
         if model["scored_share"] not in (None, 1):
             parts.append(
                 f"It scores {percent(model['scored_share'])} of the pairs; the rest rank last."

@@ -13,7 +13,7 @@ from labelling.results.evaluation.labels import Judged, Labels
 from labelling.results.evaluation.shapes import Training
 from labelling.results.evaluation.text import rows_left_out
 from models_catalog.errors import InputError
-from models_catalog.models import Build
+from models_catalog.models import Build, catalogue_noun
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.building import load_corpus
 from models_catalog.similarity.builds import catalogue_inputs, current_encoder, save_build
@@ -87,8 +87,9 @@ def _require_enough(source: str, judged: Judged, notes: list[str]) -> None:
     if min(yes, len(judged) - yes) < LEAST_OF_EACH_ANSWER or movies < LEAST_MOVIES:
         cause = (
             f"There are too few pairs in {source} to train on: {yes:,} similar and "
-            f"{len(judged) - yes:,} not similar, for {counted(movies, 'chosen movie')}. It takes "
-            f"{LEAST_OF_EACH_ANSWER} of each, for {LEAST_MOVIES} movies."
+            f"{len(judged) - yes:,} not similar, for "
+            f"{counted(movies, catalogue_noun().that_is('chosen'))}. It takes "
+            f"{LEAST_OF_EACH_ANSWER} of each, for {counted(LEAST_MOVIES, catalogue_noun())}."
         )
         raise InputError(" ".join([cause, *notes]))
 

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.forms import model_to_dict
 from django.template.loader import render_to_string
@@ -14,21 +15,24 @@ from labelling.results.export.schema import TABLES
 from labelling.results.export.source import Source
 from labelling.results.export.tables import Tables
 from labelling.studies.creating import HISTORY
+from labelling.studies.movie_set import public_movie_set
 from labelling.studies.plan import PLAN
+from models_catalog.models import Movie
 
 # Not the owner, nor the completion code, with which anyone could claim a participant's pay.
 SETTINGS = ["slug", "title", *HISTORY, *PLAN]
 BUILD = ["name", "parameters", "inputs", "coverage", "from_tmdb", "created_at", "purged_at"]
 CATALOGUE = ["release", "rating_count", "user_count", "imported_at"]
+CREDIT = ["noun", "plural", "creator", "licence"]
 
 
 def settings_json(source: Source) -> str:
     study = source.study
-    settings = {
+    described = {
         "exported_at": source.exported_at,
-        "study": model_to_dict(study, SETTINGS),
+        "study": model_to_dict(study, SETTINGS) | {"fixed_movies": public_movie_set(study)},
         "catalogue": {
-            **model_to_dict(source.catalogue, CATALOGUE),
+            **model_to_dict(source.catalogue, CATALOGUE + CREDIT * source.catalogue.is_own),
             "sample_data": source.catalogue.is_sample,
         },
         "builds": [
@@ -37,7 +41,7 @@ def settings_json(source: Source) -> str:
         ],
         "analysis": _context(source),
     }
-    return json.dumps(settings, indent=2, ensure_ascii=False, cls=DjangoJSONEncoder)
+    return json.dumps(described, indent=2, ensure_ascii=False, cls=DjangoJSONEncoder)
 
 
 def _context(source: Source) -> Context:
@@ -46,9 +50,13 @@ def _context(source: Source) -> Context:
     from labelling.results.report import context_of
 
     context, pairs = context_of(source.study), source.scored.pairs
+    public_ids = {id: key or id for id, key in Movie.objects.values_list("id", "key")}
 
     def among(groups: Groups, movies: Array) -> Groups:
-        return {label: np.intersect1d(ids, movies).tolist() for label, ids in groups.items()}
+        return {
+            label: [public_ids[id] for id in np.intersect1d(ids, movies).tolist()]
+            for label, ids in groups.items()
+        }
 
     context["genres"] = among(context["genres"], np.unique(pairs.movie))
     context["popularity"] = among(context["popularity"], np.union1d(pairs.movie, pairs.candidate))
@@ -67,15 +75,18 @@ def data_card(source: Source, tables: Tables) -> str:
     context = {
         "source": source,
         "study": source.study,
+        "noun": source.noun,
+        "creator": settings.LABELS_CREATOR,
+        "licence": settings.LABELS_LICENCE,
         "unranked": [build.name for build in source.study.builds if build not in source.ranked],
         "tables": [
             {
                 "name": name,
-                "about": table.about,
+                "about": source.about(name),
                 "rows": tables.count(name),
                 "fields": source.fields(name),
             }
-            for name, table in TABLES.items()
+            for name in TABLES
         ],
     }
     return render_to_string("labelling/export/card.md", context)

@@ -42,22 +42,29 @@ def croissant_json(source: Source, folder: Path) -> str:
     """`folder` already holds the CSV tables."""
     study, day = source.study, source.exported_at.date()
     name = "-".join([study.slug, *source.marks])
-    about = f"{source.caveat} Judgements of whether two movies are similar, from “{study.title}”."
-    dataset = {
+    about = f"{source.caveat} Judgements of whether two {source.noun.plural} are similar, "
+    about += f"from “{study.title}”."
+    creator = settings.LABELS_CREATOR or f"The experimenters of {study.slug}"
+    dataset: dict[str, Any] = {
         "@context": CONTEXT,
         "@type": "sc:Dataset",
         "conformsTo": "http://mlcommons.org/croissant/1.1",
         "name": name,
         "description": about.strip(),
         "url": (settings.PUBLIC_URL or "http://localhost") + study.get_absolute_url(),
-        "creator": {"@type": "sc:Organization", "name": f"The experimenters of {study.slug}"},
-        "license": "None granted yet. See the terms in README.md.",
+        "creator": {"@type": "sc:Organization", "name": creator},
+        "license": settings.LABELS_LICENCE or "None granted yet. See the terms in README.md.",
         "citeAs": f"@misc{{{name}, title = {{Similarity Lab study {name}}}, year = {day.year}}}",
         "datePublished": day.isoformat(),
         "version": f"{day.year}.{day.month}.{day.day}",
         "distribution": [_file(folder / f"{table}.csv") for table in TABLES],
         "recordSet": [_records(source, table) for table in TABLES],
     }
+    if (catalogue := source.catalogue).is_own:
+        credit = {"creditText": catalogue.creator, "license": catalogue.licence}
+        dataset["isBasedOn"] = {"@type": "sc:CreativeWork", "name": catalogue.release} | {
+            term: text for term, text in credit.items() if text
+        }
     return json.dumps(dataset, indent=2, ensure_ascii=False)
 
 
@@ -82,7 +89,7 @@ def _records(source: Source, table: str) -> dict[str, Any]:
         }
         for field in source.fields(table)
     ]
-    about = TABLES[table].about
+    about = source.about(table)
     return {
         "@type": "cr:RecordSet",
         "@id": table,

@@ -43,7 +43,8 @@ def write_json_lines(tables: Tables, name: str, path: Path) -> None:
 
 
 def write_parquet(tables: Tables, name: str, path: Path) -> None:
-    tables.scan(name).sink_parquet(path, row_group_size=ROWS_PER_BATCH)
+    rows = tables.scan(name).with_columns(tables.public_ids(name))
+    rows.sink_parquet(path, row_group_size=ROWS_PER_BATCH)
 
 
 WRITERS = {

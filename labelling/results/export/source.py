@@ -13,8 +13,9 @@ from labelling.labels.loading import load_labels
 from labelling.labels.names import aliases
 from labelling.models import Study
 from labelling.results.export.contents import Contents, reveals_list
-from labelling.results.export.schema import Field, fields_of
+from labelling.results.export.schema import TABLES, Field, describe, fields_of, for_catalogue
 from models_catalog.models import Build, Catalogue
+from models_catalog.wording import Noun
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,14 @@ class Source:
 
     def fields(self, table: str) -> list[Field]:
         assisted = self.study.model_names if self.study.assist else []
-        return fields_of(table, self.ranked_models, assisted)
+        return for_catalogue(fields_of(table, self.ranked_models, assisted), self.catalogue)
+
+    def about(self, table: str) -> str:
+        return describe(TABLES[table].about, self.catalogue)
+
+    @property
+    def noun(self) -> Noun:
+        return Noun(self.catalogue.noun, self.catalogue.plural)
 
     @property
     def marks(self) -> list[str]:

@@ -8,8 +8,9 @@ import polars as pl
 from labelling.analysis.stats.counts import majority
 from labelling.models import Answer
 from labelling.results.export.labels import label_parts, label_rows, participant_rows
-from labelling.results.export.schema import TABLES, rank_column
+from labelling.results.export.schema import ID_COLUMNS, TABLES, rank_column
 from labelling.results.export.source import Source
+from models_catalog.keys import keys_of
 from models_catalog.models import Movie
 from models_catalog.models.movies import imdb_name
 from models_catalog.progress import Progress
@@ -56,13 +57,24 @@ class Tables:
 
     def batches(self, name: str) -> Iterator[pl.DataFrame]:
         """At least one, so that an empty table still has its header."""
-        return (pl.read_ipc(path.read_bytes()) for path in self._batches[name])
+        return (
+            pl.read_ipc(path.read_bytes()).with_columns(self.public_ids(name))
+            for path in self._batches[name]
+        )
+
+    def public_ids(self, name: str) -> list[pl.Expr]:
+        """What turns the numbers that `scan` gives into an owner's ids."""
+        sides = [field.name for field in self._source.fields(name) if field.name in ID_COLUMNS]
+        return [keys_of(pl.col(side)) for side in sides if self._source.catalogue.is_own]
 
     def _keep(self, name: str, batches: Iterable[pl.DataFrame]) -> None:
         source, paths = self._source, self._batches.setdefault(name, [])
         marks = {"simulated": source.study.simulated, "sample_data": source.catalogue.is_sample}
         # Only the schema's columns get through, which is what keeps TMDb's ranks out.
-        columns = [pl.col(field.name).cast(TYPES[field.type]) for field in source.fields(name)]
+        columns = [
+            pl.col(field.name).cast(pl.Int64 if field.name in ID_COLUMNS else TYPES[field.type])
+            for field in source.fields(name)
+        ]
         for batch in batches:
             paths.append(self._scratch / f"{name}-{len(paths)}.arrow")
             typed = batch.with_columns(**marks).select(columns)

@@ -14,11 +14,18 @@ const sizes = new ResizeObserver((entries) => {
   }
 });
 
+function fact([heading, text]) {
+  const line = document.createElement("span");
+  line.append(Object.assign(document.createElement("span"), { textContent: `${heading}: ` }), text);
+  return line;
+}
+
 function fill(about, movie, plot) {
   about.querySelector("movie-poster")?.remove();
   about.prepend(posterFor(movie));
   about.querySelector(".title").textContent = movie.title;
   about.querySelector(".year").textContent = movie.year;
+  about.querySelector(".shown").replaceChildren(...movie.shown.map(fact));
   about.querySelector(".plot").textContent = plot;
   about.querySelector(".details").textContent = movie.details.join("\n");
 }

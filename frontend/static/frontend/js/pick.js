@@ -11,7 +11,7 @@ function choice(movie, via) {
   const link = item.querySelector("a");
   const note = movie.played ? "Played" : movie.available ? "" : "Not in this study";
   link.querySelector("strong").textContent = movie.title;
-  link.querySelector("span").textContent = [movie.year, note].filter(Boolean).join(" · ");
+  link.querySelector("span").textContent = [movie.year, note || movie.shown[0]?.[1]].filter(Boolean).join(" · ");
   link.prepend(posterFor(movie));
   if (movie.available) link.href = `/s/${study}/play/${movie.id}/?via=${via}`;
   return item;
@@ -67,5 +67,5 @@ if (search) {
   });
   byId("reshuffle").addEventListener("click", () => fill("random"));
   fill("random");
-  fill("popular");
+  if (document.querySelector('[data-shelf="popular"]')) fill("popular");
 }

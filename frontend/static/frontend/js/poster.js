@@ -2,6 +2,8 @@
 // The drawing follows only the movie's id. Were it to follow genre, it would hint at the answer.
 
 const SVG = "http://www.w3.org/2000/svg";
+// A picture whose width over its height lies between these is cropped to a poster. Others show whole.
+const TALL = [0.55, 0.78];
 const HUES = [15, 35, 55, 160, 195, 225, 255, 290, 330, 355];
 
 function shape(name, attributes) {
@@ -141,7 +143,14 @@ customElements.define("movie-poster", class extends HTMLElement {
     widths.observe(this);
     if (!image) return;
     const photo = Object.assign(new Image(), { alt: "", loading: "lazy", src: image });
-    photo.onload = () => photo.classList.add("loaded");
+    photo.onload = () => {
+      photo.classList.add("loaded");
+      const ratio = photo.naturalWidth / photo.naturalHeight;
+      if (ratio > TALL[0] && ratio < TALL[1]) return;
+      this.classList.add("whole");
+      this.classList.toggle("wide", ratio > 1.2);
+      this.style.setProperty("--ratio", Math.min(Math.max(ratio, 2 / 3), 2));
+    };
     this.append(photo);
   }
 

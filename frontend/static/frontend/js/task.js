@@ -49,7 +49,7 @@ function follow(task, deck, board, unsent) {
     catchUp();
     if (error.code === "answered_elsewhere") return;
     board.lock();
-    showProblem("This movie cannot be played here any more.");
+    showProblem("This one cannot be played here any more.");
   });
 }
 

@@ -5,7 +5,7 @@ for (const box of document.querySelectorAll(".movie-search")) {
   const target = document.getElementById(box.dataset.addsTo);
 
   function choose(movie) {
-    if (!target) return location.assign(`?movie=${movie.id}`);
+    if (!target) return location.assign(`?movie=${encodeURIComponent(movie.id)}`);
     target.value = `${target.value.trim()}\n${movie.line}`.trim();
     target.scrollTop = target.scrollHeight;
     input.value = "";
