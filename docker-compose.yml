@@ -7,6 +7,8 @@ x-app: &app
     DATABASE_URL: postgres://lab:${POSTGRES_PASSWORD:?set it in .env, in letters and digits}@postgres:5432/lab
     REDIS_URL: redis://redis:6379/0
     SIMLAB_PUBLIC_URL: ${SIMLAB_PUBLIC_URL:-}
+    SIMLAB_LABELS_CREATOR: ${SIMLAB_LABELS_CREATOR:-}
+    SIMLAB_LABELS_LICENCE: ${SIMLAB_LABELS_LICENCE:-}
     TMDB_TOKEN: ${TMDB_TOKEN:-}
     OMDB_KEY: ${OMDB_KEY:-}
     TMDB_BASE_URL: ${TMDB_BASE_URL:-}
