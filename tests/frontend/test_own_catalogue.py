@@ -7,6 +7,7 @@ import random
 import re
 from html import unescape
 
+import mlcroissant
 import polars as pl
 import pytest
 from django.core.management import CommandError, call_command
@@ -227,3 +228,10 @@ def test_a_participant_gets_keys_beside_ids_and_in_their_download(books):
     assert {row["movie_id"] for row in data["tasks"] + data["answers"]} == {"007"}
     assert data["answers"][0]["candidate_id"] == task["cards"][0]["movie"]["key"]
     assert foreign_words(json.dumps(data)) == []
+
+
+def test_croissant_loads_the_ids_as_written(bundle):
+    dataset = mlcroissant.Dataset(bundle / "croissant.json")
+    assert not dataset.metadata.issues.warnings
+    ids = [record["movies/movie_id"] for record in dataset.records("movies")]
+    assert ids[:5] == [key.encode() for key in BOOK_KEYS[:5]]
