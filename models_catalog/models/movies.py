@@ -141,7 +141,7 @@ def require_movies(public_ids: Collection[int | str]) -> list[Movie]:
     found = movies_named(public_ids)
     if unknown := dict.fromkeys(str(id) for id in public_ids if id not in found):
         kind = "id" if is_own_catalogue() else "MovieLens id"
-        raise InputError(f"No {catalogue_noun()} has the {kind} {' or '.join(unknown)}.")
+        raise InputError(f"There is no {catalogue_noun()} with the {kind} {' or '.join(unknown)}.")
     return list(found.values())
 
 

@@ -168,7 +168,7 @@ def test_trec_files_have_the_owners_ids(books, bundle):
     expected = [Movie.objects.get(id=id).key for id, _ in books.pools.lists["alpha"].of(2)]
     assert [book["movie_id"] for book in listed] == expected
     assert [line[2].replace("%20", " ") for line in lines if line[0] == "007"] == expected
-    with pytest.raises(CommandError, match="No book has the id 1"):
+    with pytest.raises(CommandError, match="no book with the id 1"):
         run("similar", "1", "--model", "alpha")
 
 
@@ -213,7 +213,7 @@ def test_a_fixed_set_is_read_and_written_in_the_owners_ids(books, admin_client):
         body = {"slug": "api", "models": ["alpha"], **body}
         return admin_client.post("/api/studies/", body, content_type="application/json")
 
-    assert "No book has the id 1" in create(fixed_movies=[1]).text
+    assert "no book with the id 1" in create(fixed_movies=[1]).text
     assert "Your own catalogue has none" in create(recommendations=True).text
     assert create(fixed_movies=["007", 2]).json()["fixed_movies"] == ["007", "2"]
     assert Study.objects.get(slug="api").fixed_movies == [2, 5]
