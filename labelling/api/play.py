@@ -81,7 +81,7 @@ def _offer(participant: Participant, unknown: list[int] | None = None) -> Respon
 
 
 def _shelf(ids: list[int], playable: Container[int], played: Container[int]) -> Response:
-    movies = Movie.objects.only("title", "year", "poster_url").in_bulk(ids)
+    movies = Movie.objects.only("key", "title", "year", "poster_url", "shown").in_bulk(ids)
     context = {"playable": playable, "played": played}
     results = {"results": [movies[id] for id in ids]}
     return Response(serializers.ShelfSerializer(results, context=context).data)

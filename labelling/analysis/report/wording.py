@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from labelling.analysis.plan import BEST, FREE, RANK, Plan
+from labelling.analysis.plan import BEST, FREE, RANK, Plan, has_popularity, noun_of
 from labelling.analysis.report.shapes import Amendment, Assist, Report, Share
 from models_catalog.wording import counted as counted
 
@@ -71,14 +71,16 @@ def question(plan: Plan) -> str:
 
 def movies_of(plan: Plan) -> str:
     movies = f"the {plan['movies']:,}" if plan["movies"] else "all"
-    return movies + (" best-known playable movies" if plan["among"] else " playable movies")
+    if plan["among"]:
+        movies += " best-known" if has_popularity(plan) else " first"
+    return f"{movies} playable {noun_of(plan).plural}"
 
 
 def population(plan: Plan) -> str:
     """Which movies a precision describes."""
-    movies = movies_of(plan)
+    movies, plural = movies_of(plan), noun_of(plan).plural
     if plan["choice"] == FREE:
-        return f"The movies that participants choose among {movies}. People favour famous ones."
+        return f"The {plural} that participants choose among {movies}. People favour famous ones."
     return f"Spread evenly over {movies}, except those that participants pass as unknown."
 
 
