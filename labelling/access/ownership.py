@@ -1,6 +1,8 @@
 """Whose a model is, and who may use it."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -8,6 +10,7 @@ from django.db import IntegrityError
 
 from labelling.errors import Conflict
 from labelling.models import Study
+from models_catalog.jobs.packing import unpacked
 from models_catalog.models import Build
 from models_catalog.progress import Progress
 from models_catalog.similarity.builds import TMDB_MODELS, delete_build
@@ -57,9 +60,21 @@ def require_own_name(user: User, name: str) -> None:
         raise Conflict(f"The name {name} belongs to someone else's model. Choose another.", "taken")
 
 
-def upload_model(progress: Progress, user_id: int, name: str, path: Path, file_name: str) -> object:
+def upload_model(
+    progress: Progress, user_id: int, name: str, path: Path, file_name: str, ids_name: str = ""
+) -> object:
+    """With `ids_name`, the upload is the vectors and their ids, packed together."""
     from models_catalog.similarity.importing import import_model
 
     user = User.objects.get(id=user_id)
-    require_own_name(user, name)
-    return import_model(name, path, progress, file_name=file_name, owner=user)
+    with unpacked(path) if ids_name else nullcontext([path]) as files:
+        return import_model(
+            name,
+            files[0],
+            progress,
+            file_name=file_name,
+            ids=files[1] if ids_name else None,
+            ids_name=ids_name,
+            owner=user,
+            require_allowed=partial(require_own_name, user),
+        )

@@ -49,6 +49,7 @@ class UploadSerializer(serializers.Serializer):
 
 class ModelUploadSerializer(UploadSerializer):
     name = serializers.SlugField(max_length=50)
+    ids = FileField(required=False, help_text="For an .npy file: each row's id, one a line.")
 
 
 class LabelUploadSerializer(UploadSerializer):

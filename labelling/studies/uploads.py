@@ -3,6 +3,7 @@
 `options` go to `start_job`: the page that shows the job, and the file's encoding.
 """
 
+from contextlib import nullcontext
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -12,14 +13,20 @@ from labelling.access.ownership import require_own_name, upload_model
 from labelling.models import Study
 from labelling.studies.jobs import upload_labels
 from models_catalog.jobs.control import start_job
+from models_catalog.jobs.packing import packed
 from models_catalog.models import Job
 
 
-def start_model_upload(name: str, file: UploadedFile, owner: User, **options: Any) -> Job:
+def start_model_upload(
+    name: str, file: UploadedFile, owner: User, ids: UploadedFile | None = None, **options: Any
+) -> Job:
     name = name.lower()
     require_own_name(owner, name)
     options |= {"lock": f"model {name}", "user_id": owner.id, "name": name}
-    return start_job(upload_model, f"Import {name}", owner=owner, upload=file, **options)
+    if ids:
+        options["ids_name"] = ids.name
+    with packed(file, ids) if ids else nullcontext(file) as upload:
+        return start_job(upload_model, f"Import {name}", owner=owner, upload=upload, **options)
 
 
 def start_label_upload(

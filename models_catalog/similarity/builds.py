@@ -5,8 +5,10 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import ProtectedError
+from numpy.typing import NDArray
 
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue, Movie
@@ -32,11 +34,14 @@ def save_build(
     from_tmdb: bool = False,
     owner: User | None = None,
     private: bool = False,
+    vectors: NDArray[np.float32] | None = None,
 ) -> Build:
+    """`vectors` has a row of unit length for each of `lists.movie_ids`."""
+    arrays = vars(lists) | ({} if vectors is None else {"vectors": vectors})
     # The row comes last, so a build that dies half-way is never visible.
     build = Build.objects.create(
         name=name,
-        file=save_arrays("builds", **vars(lists)),
+        file=save_arrays("builds", **arrays),
         parameters=parameters,
         inputs=inputs,
         coverage=int((lists.lengths > 0).sum()),
@@ -82,7 +87,7 @@ def how_to_get(name: str) -> str:
         return "Run `build_models learned` with --study SLUG or --labels FILE."
     if name in computed_models():
         return f"Run `build_models {name}`."
-    return f"Check the name, or run `import_model {name} FILE` for lists of your own."
+    return f"Check the name, or run `import_model {name} FILE` for a model of your own."
 
 
 def no_models() -> InputError:
@@ -121,6 +126,11 @@ def load_lists(build: Build) -> Lists:
     return _load(build.file)
 
 
+def load_vectors(build: Build) -> NDArray[np.float32] | None:
+    """A row for each of its lists' `movie_ids`, if the model was imported as vectors."""
+    return load_arrays(build.file).get("vectors")
+
+
 def similar_movies(movie_id: int, name: str) -> list[tuple[Movie, float]]:
     """A movie's list in the newest build of a model, best first."""
     Catalogue.require()
@@ -140,4 +150,5 @@ def overlaps(name: str, lists: Lists) -> dict[str, float]:
 
 @lru_cache(maxsize=64)
 def _load(file: str) -> Lists:
-    return Lists(**load_arrays(file))
+    arrays = load_arrays(file)
+    return Lists(arrays["movie_ids"], arrays["candidates"], arrays["scores"])

@@ -1,67 +1,66 @@
-"""Adding a model from a file of its lists."""
+"""Adding a model from a file of its lists or its vectors."""
 
 import hashlib
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-import polars as pl
 from django.contrib.auth.models import User
+from django.utils.text import slugify
 
-from models_catalog.errors import InputError
-from models_catalog.models import Build, Movie
+from models_catalog.errors import InputError, keeping
+from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, silent
+from models_catalog.similarity.brought.items import LeftOut
+from models_catalog.similarity.brought.reading import read_models
 from models_catalog.similarity.builds import TMDB_MODELS, catalogue_inputs, overlaps, save_build
-from models_catalog.similarity.lists import TOP, Lists
 from models_catalog.similarity.registry import NAME, computed_models, is_learned
-from models_catalog.tables import Column, Kind, Table, read_table
+from models_catalog.tables.batches import TableFile
 from models_catalog.wording import counted
-
-COLUMNS = [
-    Column("movie_id", Kind.ID, required=False),
-    Column("candidate_id", Kind.ID, ("similar_movie_id", "similar_id"), required=False),
-    Column("tmdbId", Kind.ID, required=False),
-    Column("similarTmdbId", Kind.ID, ("candidate_tmdb_id",), required=False),
-    Column("rank", Kind.NUMBER, required=False),
-    Column("score", Kind.NUMBER, ("similarity",), required=False),
-]
-# Each way to name a pair in a file, with the movies' field that it refers to.
-ID_COLUMNS = {("movie_id", "candidate_id"): "id", ("tmdbId", "similarTmdbId"): "tmdb_id"}
 
 
 @dataclass(frozen=True)
-class ImportSummary:
+class Imported:
     build: Build
-    # Ids that the catalogue lacks, in the file's own numbering, and the rows that name one.
-    unknown_ids: list[int]
-    unknown_rows: int
-    duplicates: int
-    self_pairs: int
-    # By model: the share of these pairs that it lists too, on the movies that both cover.
+    # By model: the share of these pairs that it lists too, on the items that both cover.
     overlap: dict[str, float]
-
-    @property
-    def coverage(self) -> float:
-        """The share of the catalogue's movies that have a list."""
-        return self.build.coverage / self.build.inputs["movies"]
+    plural: str
 
     def __str__(self) -> str:
+        build, items = self.build, self.build.inputs["movies"]
         lines = [
-            f"Imported {self.build.name}: {self.build.coverage:,} of "
-            f"{self.build.inputs['movies']:,} movies have a list ({self.coverage:.0%})."
+            f"Imported {build.name}: {build.coverage:,} of {items:,} {self.plural} "
+            f"have a list ({build.coverage / items:.0%})."
         ]
-        examples = ", ".join(map(str, self.unknown_ids[:3]))
-        unknown = f"with an id outside the catalogue, such as {examples}"
-        for cause, rows in [
-            (unknown, self.unknown_rows),
-            ("repeating a pair", self.duplicates),
-            ("pairing a movie with itself", self.self_pairs),
-        ]:
-            if rows:
-                lines.append(f"Left out {counted(rows, 'row')} {cause}.")
+        if width := build.parameters.get("dimensions"):
+            lines.append(f"The lists go by the cosine of vectors of {width:,} numbers.")
+        elif build.parameters["ordered_by"] == "file":
+            lines.append("The lists keep the file's order, as it has no rank, score or distance.")
         if self.overlap:
             shares = ", ".join(f"{name} {share:.1%}" for name, share in self.overlap.items())
             lines.append(f"Share of its pairs that other models list too: {shares}.")
         return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    models: list[Imported]
+    left_out: LeftOut
+    noun: str
+
+    def __str__(self) -> str:
+        left_out, examples = self.left_out, ", ".join(self.left_out.unknown_ids)
+        are_vectors = "dimensions" in self.models[0].build.parameters
+        unit, repeated = ("vector", "an id") if are_vectors else ("pair", "an earlier one")
+        causes = {
+            f"with an id outside the catalogue, such as {examples}": left_out.unknown_rows,
+            f"repeating {repeated}": left_out.duplicates,
+            f"with the same {self.noun} twice": left_out.self_pairs,
+            "of zeros": left_out.zero_vectors,
+        }
+        notes = [f"Left out {counted(n, unit)} {cause}." for cause, n in causes.items() if n]
+        return "\n".join([*map(str, self.models), *notes])
 
 
 def import_model(
@@ -70,45 +69,50 @@ def import_model(
     progress: Progress = silent,
     *,
     file_name: str | None = None,
+    ids: Path | None = None,
+    ids_name: str | None = None,
     owner: User | None = None,
+    require_allowed: Callable[[str], None] = lambda name: None,
 ) -> ImportSummary:
-    """Make a build from a file. `file_name` is what to call an upload in errors and records."""
-    check_name(name)
-    inputs = catalogue_inputs()
-    table = read_table(path, COLUMNS, name=file_name, progress=progress)
-    progress("Matching movies")
-    rows, field = _pairs_best_first(table)
-    movies = _movies_by(field)
-    known = pl.all_horizontal(pl.col("movie", "candidate").is_in(movies["key"].implode()))
-    inside = rows.filter(known)
-    others = inside.filter(pl.col("movie") != pl.col("candidate"))
-    pairs = others.unique(["movie", "candidate"], keep="first", maintain_order=True)
-    if pairs.is_empty():
-        raise InputError(
-            f"{table.name} pairs no two movies of the catalogue. Name its columns "
-            "movie_id,candidate_id for MovieLens ids, or tmdbId,similarTmdbId for TMDb's."
-        )
-    lists = _lists(pairs, movies)
-    overlap = overlaps(name, lists)
-    with Path(path).open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    build = save_build(
-        name,
-        lists,
-        parameters={"ids": field, "ordered_by": "rank" if "rank" in table else "score"},
-        inputs={**inputs, "file": Path(table.name).name, "sha256": digest},
-        from_tmdb=name in TMDB_MODELS,
-        owner=owner,
-    )
-    named = pl.concat([rows["movie"], rows["candidate"]]).unique().sort()
-    return ImportSummary(
-        build,
-        unknown_ids=named.filter(~named.is_in(movies["key"].implode())).to_list(),
-        unknown_rows=len(rows) - len(inside),
-        duplicates=len(others) - len(pairs),
-        self_pairs=len(inside) - len(others),
-        overlap=overlap,
-    )
+    """Make a build of each model in a file. `ids` names the rows of an array of vectors.
+
+    `file_name` and `ids_name` are what to call uploads in errors and records. `require_allowed`
+    may refuse any name that a build would get.
+    """
+
+    def check(name: str) -> None:
+        check_name(name)
+        require_allowed(name)
+
+    check(name)
+    catalogue, inputs = Catalogue.require(), catalogue_inputs()
+    file = TableFile(Path(path), file_name or str(path), progress)
+    ids_file = TableFile(ids, ids_name or str(ids), progress) if ids else None
+    with file, ids_file or nullcontext():
+        models, left_out = read_models(file, ids_file, catalogue)
+    names = _names(name, list(models), file.name)
+    for each in names:
+        check(each)
+    inputs |= {"file": Path(file.name).name, "sha256": _digest(file.path)}
+    if ids_file:
+        inputs |= {"ids_file": Path(ids_file.name).name, "ids_sha256": _digest(ids_file.path)}
+    imported: list[Imported] = []
+    kept: list[str] = []
+    with keeping(kept):
+        for each, model in zip(names, models.values(), strict=True):
+            overlap = overlaps(each, model.lists)
+            build = save_build(
+                each,
+                model.lists,
+                parameters=model.parameters,
+                inputs=inputs,
+                from_tmdb=name in TMDB_MODELS or each in TMDB_MODELS,
+                owner=owner,
+                vectors=model.vectors,
+            )
+            imported.append(Imported(build, overlap, catalogue.plural))
+            kept.append(str(imported[-1]))
+    return ImportSummary(imported, left_out, catalogue.noun)
 
 
 def check_name(name: str) -> None:
@@ -121,42 +125,19 @@ def check_name(name: str) -> None:
         raise InputError(f"{name} names a model that is computed here. Choose another name.")
 
 
-def _pairs_best_first(table: Table) -> tuple[pl.DataFrame, str]:
-    """The rows as `movie`, `candidate` and perhaps `score`, and the field that the ids match."""
-    ids = next((pair for pair in ID_COLUMNS if all(column in table for column in pair)), None)
-    if ids is None:
+def _names(name: str, labels: list[str], file_name: str) -> list[str]:
+    """Each of several models is called by `name` and its label in the file."""
+    if len(labels) == 1:
+        return [name]
+    endings = [slugify(label.replace(".", "-").replace("/", "-")) for label in labels]
+    if "" in endings or len(set(endings)) < len(endings):
         raise InputError(
-            f"{table.name} needs the columns movie_id and candidate_id (MovieLens ids), "
-            "or tmdbId and similarTmdbId."
+            f"{file_name} holds the models {', '.join(repr(label[:50]) for label in labels)}. "
+            "Give each, on every row, a name that differs in its Latin letters or digits."
         )
-    order = [column for column in ("rank", "score") if column in table]
-    if not order:
-        raise InputError(f"{table.name} needs a rank or a score column, to order each list.")
-    for column in (*ids, *order):
-        table.refuse(pl.col(column).is_null(), f"{column} is empty.")
-    descending = [column == "score" for column in order]
-    rows = table.frame.sort(order, descending=descending, maintain_order=True)
-    return rows.select(*order, movie=ids[0], candidate=ids[1]), ID_COLUMNS[ids]
+    return [f"{name}-{ending}" for ending in endings]
 
 
-def _movies_by(field: str) -> pl.DataFrame:
-    """Each movie's `id` and the `key` that the file knows it by, the most rated first."""
-    movies = Movie.objects.order_by("-rating_count", "id").values_list("id", field)
-    schema = {"id": pl.Int32, "key": pl.Int64}
-    return pl.DataFrame(list(movies), schema, orient="row").drop_nulls().cast(pl.Int32)
-
-
-def _lists(pairs: pl.DataFrame, movies: pl.DataFrame) -> Lists:
-    # Movies that share a TMDb id are one film: each gets its list, and the most rated is listed.
-    listed = movies.unique("key", keep="first").select(candidate="key", candidate_id="id")
-    best = (
-        pairs.with_columns(place=pl.int_range(pl.len()).over("movie"))
-        .filter(pl.col("place") < TOP)
-        .join(listed, on="candidate")
-        .join(movies, left_on="movie", right_on="key")
-    )
-    lists = Lists.empty(best["id"].unique().sort().to_numpy())
-    cells = lists.movie_ids.searchsorted(best["id"].to_numpy()), best["place"].to_numpy()
-    lists.candidates[cells] = best["candidate_id"].to_numpy()
-    lists.scores[cells] = best["score"].to_numpy() if "score" in best else 1 / (cells[1] + 1)
-    return lists
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -7,12 +7,18 @@ from numpy.typing import ArrayLike, NDArray
 
 TOP = 20
 NO_MOVIE = -1
+ROWS_PER_BLOCK = 8192
 
 
 def positions_in(ascending: NDArray[np.int32], ids: ArrayLike) -> NDArray[np.int64]:
     """Where each id stands in `ascending`; -1 for one that is not there."""
     wanted = np.asarray(ids, np.int64)
     return np.where(np.isin(wanted, ascending), ascending.searchsorted(wanted), -1)
+
+
+def ids_at(ids: NDArray[np.int32], positions: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The id at each position; `NO_MOVIE` for -1."""
+    return np.append(ids, np.int32(NO_MOVIE))[positions]
 
 
 @dataclass(frozen=True)
@@ -52,8 +58,11 @@ class Lists:
 
     def overlap(self, other: "Lists") -> float | None:
         """The share of these pairs that `other` holds too, where it has a list."""
-        covered = other.lengths > 0
-        rows = positions_in(other.movie_ids[covered], self.movie_ids)
-        ours, theirs = self.candidates[rows >= 0], other.candidates[covered][rows[rows >= 0]]
-        shared = (ours[:, :, None] == theirs[:, None, :]).any(axis=2)[ours != NO_MOVIE]
-        return float(shared.mean()) if len(shared) else None
+        shared = pairs = 0
+        for start in range(0, len(self.movie_ids), ROWS_PER_BLOCK):
+            span = slice(start, start + ROWS_PER_BLOCK)
+            ours, theirs = self.candidates[span], other.rows(self.movie_ids[span])
+            counts = (ours != NO_MOVIE) & (theirs != NO_MOVIE).any(axis=1, keepdims=True)
+            shared += int((ours[:, :, None] == theirs[:, None, :]).any(axis=2)[counts].sum())
+            pairs += int(counts.sum())
+        return shared / pairs if pairs else None

@@ -28,9 +28,13 @@ LARGEST_EXACT_FLOAT32 = 2**24
 CACHE_LINE = 64
 
 
+def thread_count() -> int:
+    return int(min(numba.config.NUMBA_NUM_THREADS, MOST_THREADS))  # type: ignore[attr-defined]
+
+
 def neighbours(vectors: Vectors, report: Callable[[int, int], None]) -> Lists:
     """Every movie's best positive scores. Ties go to more co-raters, then to the lower id."""
-    threads = min(numba.config.NUMBA_NUM_THREADS, MOST_THREADS)  # type: ignore[attr-defined]
+    threads = thread_count()
     # Plain threads, unlike numba's own, are safe in a forked worker.
     pool = ThreadPoolExecutor(threads)
     try:

@@ -33,7 +33,8 @@ def parquet_as_csv(file: IO[bytes], name: str, max_bytes: int) -> Iterator[bytes
         schema, height = table.collect_schema(), table.select(pl.len()).collect().item()
         check_rows(name, height)
         yield from _as_csv([schema.names()])
-        step = max(1000, PARQUET_CELLS_AT_ONCE // max(1, len(schema)))
+        width = sum(map(_most_values, table.head(100).collect()))
+        step = max(100, PARQUET_CELLS_AT_ONCE // max(1, width))
         for start in range(0, height, step):
             cells = pl.DataFrame(map(_texts, table.slice(start, step).collect()))
             # A long text that Parquet stores once may fill every row.
@@ -43,6 +44,11 @@ def parquet_as_csv(file: IO[bytes], name: str, max_bytes: int) -> Iterator[bytes
             yield cells.write_csv(include_header=False).encode()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"{name} is a damaged or incomplete Parquet file.") from error
+
+
+def _most_values(column: pl.Series) -> int:
+    """In one cell, which may hold a whole vector."""
+    return max([1, *(len(cell) for cell in column.to_list() if isinstance(cell, list))])
 
 
 def _texts(column: pl.Series) -> pl.Series:

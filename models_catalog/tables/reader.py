@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 import polars as pl
 
@@ -81,28 +83,39 @@ def read_blocks(
     progress: Progress = silent,
 ) -> Iterator[Table]:
     """As `read_table`, a few megabytes at a time, for tables too large to hold twice."""
-    path, count = Path(path), 0
+    with read_errors(name), open_text(Path(path), name, max_bytes, progress) as file:
+        yield from blocks_in(file, columns, name, layout, progress)
+
+
+def blocks_in(
+    file: TextIO, columns: Sequence[Column], name: str, layout: Layout | None, progress: Progress
+) -> Iterator[Table]:
+    count = 0
+    layout, line = (layout, 0) if layout else read_header(file, name, columns)
+    found = {c: at for c in columns for at in c.positions_in(layout.header)}
+    widths = Widths(name, layout.separator)
+    for rows in row_blocks(file, name, layout, sorted(set(found.values())), line + 1):
+        progress(f"Reading {Path(name).name}", *share_read(file))
+        if isinstance(file, Converted) and layout.separator == ",":
+            # Its cells cannot have shifted: what lies beyond the header is a side note.
+            rows = rows.with_columns(pl.lit(0).alias(SURPLUS_CELLS))
+        frame = _typed(Table(name, rows), found, layout, widths)
+        count += frame.height
+        check_rows(name, count)
+        yield Table(name, frame)
+    widths.finish()
+    if not count:
+        raise InputError(f"{name} has no rows of data.")
+
+
+@contextmanager
+def read_errors(name: str) -> Iterator[None]:
     try:
-        with open_text(path, name, max_bytes, progress) as file:
-            layout, line = (layout, 0) if layout else read_header(file, name, columns)
-            found = {c: at for c in columns for at in c.positions_in(layout.header)}
-            widths = Widths(name, layout.separator)
-            for rows in row_blocks(file, name, layout, sorted(set(found.values())), line + 1):
-                progress(f"Reading {Path(name).name}", *share_read(file))
-                if isinstance(file, Converted) and layout.separator == ",":
-                    # Its cells cannot have shifted: what lies beyond the header is a side note.
-                    rows = rows.with_columns(pl.lit(0).alias(SURPLUS_CELLS))
-                frame = _typed(Table(name, rows), found, layout, widths)
-                count += frame.height
-                check_rows(name, count)
-                yield Table(name, frame)
-            widths.finish()
+        yield
     except UnicodeError as error:
         raise InputError(f"{name} is cut short, or in another encoding.", **FIX) from error
     except OSError as error:
         raise InputError(f"{name} cannot be read: {error.strerror}.") from error
-    if not count:
-        raise InputError(f"{name} has no rows of data.")
 
 
 def _typed(rows: Table, found: dict[Column, int], layout: Layout, widths: Widths) -> pl.DataFrame:

@@ -95,9 +95,18 @@ def _quoted_blocks(
             "".join(cells[width:]),
             len(cells[width:]),
         )
-        for start, cells in islice(records, QUOTED_BLOCK_ROWS)
+        for start, cells in _one_block(records)
     ]:
         yield pl.DataFrame(dict(zip(schema, zip(*rows, strict=True), strict=True)), schema)
+
+
+def _one_block(records: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    """Fewer rows where they are long, as those that hold a vector are."""
+    length = 0
+    for record in islice(records, QUOTED_BLOCK_ROWS):
+        yield record
+        if (length := length + sum(map(len, record[1]))) > BLOCK_LENGTH:
+            return
 
 
 def _records(

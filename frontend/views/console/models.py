@@ -53,8 +53,13 @@ def build(request: StaffRequest) -> None:
 @action("models")
 @once()
 def upload(request: StaffRequest) -> None:
-    given = submitted(request, name=forms.SlugField(max_length=50), file=forms.FileField())
-    start_model_upload(given["name"], given["file"], **job_options(request))
+    given = submitted(
+        request,
+        name=forms.SlugField(max_length=50),
+        file=forms.FileField(),
+        ids=forms.FileField(required=False),
+    )
+    start_model_upload(**given, **job_options(request))
 
 
 @staff_page

@@ -32,7 +32,8 @@ from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, silent
 from models_catalog.similarity.building import load_corpus
-from models_catalog.similarity.builds import load_lists, no_models
+from models_catalog.similarity.builds import load_lists, load_vectors, no_models
+from models_catalog.similarity.dense import cosines
 from models_catalog.similarity.embedding import Embedding
 from models_catalog.similarity.interface import Corpus, ScoresPairs
 from models_catalog.similarity.learned.model import Learned, Weights
@@ -66,7 +67,8 @@ def evaluate_models(
         progress(f"Scoring {build.name}")
         output = model_output(build, judged, corpus, progress)
         estimate = Estimate() if output.scores is None else auc(judged, output.scores)
-        stale = output.scores is not None and build.inputs["revision"] != str(catalogue.revision)
+        recomputed = output.scores is not None and "file" not in build.inputs
+        stale = recomputed and build.inputs["revision"] != str(catalogue.revision)
         lists = mark_lists(judged, output.lists.rows(movie_ids))
         models.append(_figures(build, lists, output, estimate, CHANGED if stale else output.note))
         if estimate.value is not None:
@@ -102,6 +104,8 @@ def model_output(
             # Its stored lists are no stand-in: the weights behind them may have seen these pairs.
             return Output(note=f"It cannot be scored here. {error}")
     lists = load_lists(build)
+    if (vectors := load_vectors(build)) is not None:
+        return Output(lists, cosines(lists.movie_ids, vectors, judged.movie, judged.candidate))
     if build.from_tmdb or "file" in build.inputs:
         return Output(lists)
     try:

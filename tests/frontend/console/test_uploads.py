@@ -1,3 +1,6 @@
+from io import BytesIO
+
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
@@ -5,6 +8,8 @@ from django.test import Client
 from models_catalog.jobs.running import run_waiting_jobs
 from models_catalog.jobs.uploads import MAX_UPLOAD_BYTES
 from models_catalog.models import Build, Job
+from models_catalog.similarity.builds import load_lists
+from tests.factories import make_build
 
 
 def upload(client, name):
@@ -41,3 +46,28 @@ def test_an_upload_past_the_limit_is_refused_unread(client):
 def test_the_browser_cannot_name_a_path_on_the_server(admin_client, tmp_path):
     reply = admin_client.post("/console/catalogue/download/", {"release": tmp_path}, follow=True)
     assert "valid choice" in reply.text and not Job.objects.exists()
+
+
+def test_vectors_are_uploaded_with_their_ids(client, study, data_dir):
+    array = BytesIO()
+    np.save(array, [[1, 0], [0, 1], [1, 0.1]])
+    for ids in (b"4\n5\n", b"4\n5\n6\n"):
+        files = {
+            "file": SimpleUploadedFile("vectors.npy", array.getvalue()),
+            "ids": SimpleUploadedFile("ids.txt", ids),
+        }
+        client.post("/console/models/upload/", {"name": "mine", **files})
+        run_waiting_jobs()
+    page = client.get("/console/models/").text
+    assert "vectors.npy has 3 rows and ids.txt has 2 ids" in page and "Imported mine: 3 of" in page
+    assert [id for id, _ in load_lists(Build.objects.get(name="mine")).of(4)] == [6, 5]
+    assert not list(data_dir.glob("uploads/*"))
+
+
+def test_a_file_of_several_models_cannot_take_someone_elses_name(client, study):
+    make_build("mine-b", {1: [2]})
+    file = SimpleUploadedFile("lists.csv", b"model,movie_id,candidate_id\na,1,2\nb,1,3\n")
+    client.post("/console/models/upload/", {"name": "mine", "file": file})
+    run_waiting_jobs()
+    assert "mine-b belongs to someone else" in Job.objects.get().message
+    assert Build.objects.filter(name__startswith="mine").count() == 1

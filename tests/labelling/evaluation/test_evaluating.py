@@ -1,12 +1,15 @@
+from uuid import uuid4
+
 import numpy as np
 import pytest
 from django.core.management import CommandError
 from scipy.stats import t
 from sklearn.metrics import roc_auc_score
+from sklearn.metrics.pairwise import cosine_similarity
 
 from labelling.models import Bench, Label
 from models_catalog.catalogue.facts import forget_facts
-from models_catalog.models import Source
+from models_catalog.models import Catalogue, Source
 from models_catalog.similarity.building import load_corpus
 from models_catalog.similarity.tfidf import TfIdf
 from tests import factories
@@ -43,6 +46,20 @@ def test_computed_models_get_an_auc_and_uploaded_ones_only_list_figures(file, tm
     assert [models["oracle"][key] for key in ("auc", "precision", "ndcg")] == [None, 1, 1]
     assert result["comparisons"][0]["difference_ci"][0] > 0
     assert "tfidf − cf-cosine" in run("evaluate_models", "--labels", file)
+
+
+def test_imported_vectors_get_an_auc_that_outlasts_a_change_of_the_catalogue(file, tmp_path):
+    vectors = np.random.default_rng(0).normal(size=(79, 4)) + 2 * np.eye(4)[np.arange(1, 80) % 4]
+    np.savez(tmp_path / "vectors.npz", ids=IDS[:-1], vectors=vectors)
+    run("import_model", "mine", tmp_path / "vectors.npz")
+    Catalogue.objects.update(revision=uuid4())
+    mine = evaluate("--labels", file)[1]["mine"]
+
+    pairs, cosines = judged_pairs(), cosine_similarity(vectors)
+    scores = [-2 if 80 in pair else cosines[pair[0] - 1, pair[1] - 1] for pair in pairs]
+    assert mine["auc"] == pytest.approx(roc_auc_score(list(pairs.values()), scores), abs=1e-4)
+    assert mine["scored_share"] == pytest.approx(np.mean([80 not in pair for pair in pairs]))
+    assert not mine["note"]
 
 
 @pytest.fixture

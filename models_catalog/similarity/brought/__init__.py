@@ -1,0 +1,1 @@
+"""Reading the files in which people bring their models: lists, or vectors."""
