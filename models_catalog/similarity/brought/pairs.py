@@ -13,7 +13,10 @@ from models_catalog.similarity.brought.items import Items
 from models_catalog.tables import LINE, Column, Kind, Table
 from models_catalog.tables.batches import TableFile
 
-TREC = r"^(?P<item>\S+)\s+(?i:Q?0)\s+(?P<candidate>\S+)\s+\d+\s+(?P<score>[-+.\deE]+)\s+(?P<model>\S+)$"
+TREC = (
+    r"^(?P<item>\S+)\s+(?i:Q?0)\s+(?P<candidate>\S+)\s+\d+"
+    r"\s+(?P<score>[-+.\deE]+)\s+(?P<model>\S+)$"
+)
 
 
 def trec_pairs(file: TableFile) -> Iterator[pl.DataFrame]:
