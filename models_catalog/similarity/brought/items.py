@@ -59,14 +59,21 @@ class Items:
     def find(self, ids: pl.Series) -> NDArray[np.int64]:
         """As `positions`, but to the letter, and with no note of what is unknown."""
         if self.field == "key":
-            places = ids.cast(self._keys, strict=False).to_physical()
-            return places.cast(pl.Int64).fill_null(-1).to_numpy()
+            index = self._index
+            places = index["hash"].search_sorted(ids.hash()).clip(upper_bound=len(index) - 1)
+            found = index.select("key", "position")[places]
+            return np.where(
+                found["key"].eq_missing(ids).to_numpy(), found["position"].to_numpy(), -1
+            )
         return positions_in(self._known, ids.cast(pl.Int32, strict=False).fill_null(-1))
 
     @cached_property
-    def _keys(self) -> pl.Enum:
-        # Unlike `ids_of`, an Enum hashes the keys once for all batches.
-        return pl.Enum(pl.select(keys_of(pl.lit(pl.Series(self._known)))).to_series())
+    def _index(self) -> pl.DataFrame:
+        # Unlike `ids_of`, this hashes the catalogue's keys once for all batches.
+        keys = pl.select(
+            key=keys_of(pl.lit(pl.Series(self._known))), position=pl.int_range(len(self))
+        )
+        return keys.with_columns(hash=pl.col("key").hash()).sort("hash").rechunk()
 
     def under_ids(self, lists: Lists) -> tuple[Lists, NDArray[np.int64] | slice]:
         """Turn lists of positions into lists of ids. Also gives the row that each list was in.
