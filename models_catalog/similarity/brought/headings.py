@@ -60,7 +60,7 @@ class Vocabulary:
         self._pairs = [
             (stem + first + end, stem + second + end)
             for stem, end in [*product([*self._items, "id"], [""]), *product(nouns, ["id"])]
-            for first, second in ["ab", "12", "xy"]
+            for first, second in zip("a1x", "b2y", strict=True)
         ]
         firsts = [first for first, _ in self._pairs]
         others = [*self._candidates, *SIMILAR_TMDB, *self._lists, *VECTORS]
