@@ -1,6 +1,5 @@
 """A job keeps one upload, so two files travel to it as one archive."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +18,7 @@ def packed(*uploads: UploadedFile) -> Iterator[UploadedFile]:
         with ZipFile(file, "w") as archive:
             for number, upload in enumerate(uploads):
                 with archive.open(str(number), "w") as member:
-                    shutil.copyfileobj(upload, member)
+                    member.writelines(upload.chunks())
         yield UploadedFile(file, uploads[0].name, size=file.tell())
 
 

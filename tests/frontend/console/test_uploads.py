@@ -56,10 +56,14 @@ def test_vectors_are_uploaded_with_their_ids(client, study, data_dir):
             "file": SimpleUploadedFile("vectors.npy", array.getvalue()),
             "ids": SimpleUploadedFile("ids.txt", ids),
         }
-        client.post("/console/models/upload/", {"name": "mine", **files})
+        # With a token, the files are read once before the view, to tell a repeated form.
+        form = {"name": "mine", "csrfmiddlewaretoken": "page", **files}
+        client.post("/console/models/upload/", form)
         run_waiting_jobs()
-    page = client.get("/console/models/").text
-    assert "vectors.npy has 3 rows and ids.txt has 2 ids" in page and "Imported mine: 3 of" in page
+    refused, imported = Job.objects.order_by("id").values_list("message", flat=True)
+    assert "vectors.npy has 3 rows and ids.txt has 2 ids" in refused
+    assert "Imported mine: 3 of" in imported
+    assert "Imported mine: 3 of" in client.get("/console/models/").text
     assert [id for id, _ in load_lists(Build.objects.get(name="mine")).of(4)] == [6, 5]
     assert not list(data_dir.glob("uploads/*"))
 
