@@ -63,7 +63,8 @@ def evaluate_models(
         progress(f"Scoring {build.name}")
         output = model_output(build, judged, corpus, progress)
         estimate = Estimate() if output.scores is None else auc(judged, output.scores)
-        stale = output.scores is not None and build.inputs["revision"] != str(catalogue.revision)
+        recomputed = output.scores is not None and "file" not in build.inputs
+        stale = recomputed and build.inputs["revision"] != str(catalogue.revision)
         lists = mark_lists(judged, output.lists.rows(movie_ids))
         models.append(_figures(build, lists, output, estimate, CHANGED if stale else output.note))
         if estimate.value is not None:
