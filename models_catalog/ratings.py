@@ -27,17 +27,27 @@ class Ratings:
 
     @classmethod
     def from_triples(
-        cls, user_ids: ArrayLike, movie_ids: ArrayLike, values: ArrayLike, all_movie_ids: ArrayLike
+        cls,
+        user_ids: ArrayLike,
+        movie_ids: ArrayLike,
+        values: ArrayLike,
+        all_movie_ids: ArrayLike,
+        *,
+        add_repeats: bool = False,
     ) -> "Ratings":
-        """Build the matrix from ratings in any order. Of a repeated pair, the last one stands."""
+        """Build the matrix from ratings in any order. A repeated pair keeps its last or sum."""
         catalogue = np.unique(np.asarray(all_movie_ids, np.int32))
         users, columns = np.asarray(user_ids, np.int64), _positions(movie_ids, catalogue)
         stars = np.asarray(values, np.float32)
         # MovieLens's CSV files come sorted, which saves most of the time and memory.
         same_user = users[1:] == users[:-1]
         if not ((users[1:] > users[:-1]) | same_user & (columns[1:] > columns[:-1])).all():
-            order = _last_of_each_pair(users, columns, len(catalogue))
-            users, columns, stars = users[order], columns[order], stars[order]
+            order, is_last = _sorted_pairs(users, columns, len(catalogue))
+            if add_repeats:
+                stars = np.add.reduceat(stars[order], np.flatnonzero(np.roll(is_last, 1)))
+            order = order[is_last]
+            users, columns = users[order], columns[order]
+            stars = stars if add_repeats else stars[order]
         firsts = np.flatnonzero(np.append(True, users[1:] != users[:-1])[: len(users)])
         return cls(users[firsts], catalogue, np.append(firsts, len(users)), columns, stars)
 
@@ -99,15 +109,14 @@ def _positions(movie_ids: ArrayLike, catalogue: NDArray[np.int32]) -> NDArray[np
     return positions
 
 
-def _last_of_each_pair(
+def _sorted_pairs(
     users: NDArray[np.int64], columns: NDArray[np.int32], width: int
-) -> NDArray[np.intp]:
+) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """The order that sorts the pairs, and in that order, which is the last of its kind."""
     small = 0 <= users.min() <= users.max() < 2**31
     pairs = users.copy() if small else np.searchsorted(np.unique(users), users)
     pairs *= width
     pairs += columns
     order = np.argsort(pairs, kind="stable")
     pairs.sort()
-    is_last = np.append(pairs[1:] != pairs[:-1], True)
-    del pairs
-    return order[is_last]
+    return order, np.append(pairs[1:] != pairs[:-1], True)

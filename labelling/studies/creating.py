@@ -47,17 +47,25 @@ class Coverage:
         )
 
 
+def default_models() -> list[str]:
+    """The paper's; for an own catalogue, every model that has lists and is open to all."""
+    if not Catalogue.objects.filter(is_own=True).exists():
+        return [*PAPER_MODELS]
+    builds = Build.objects.filter(private=False).newest_of_each_name().filter(coverage__gt=0)
+    return [build.name for build in builds if not build.inputs.get("simulated")]
+
+
 def choose_builds(
     names: Sequence[str] = (),
     user: User | AnonymousUser | None = None,
     challenger: str | None = None,
 ) -> list[Build]:
-    """The newest build of each named model; by default, of those of the paper's that exist.
+    """The newest build of each named model; by default, of the `default_models` that exist.
 
     A challenger need not be named twice.
     """
     builds = [newest_build(name, user) for name in names] or [
-        build for name in PAPER_MODELS if (build := Build.objects.newest(name))
+        build for name in default_models() if (build := Build.objects.newest(name))
     ]
     if challenger and challenger not in [build.name for build in builds]:
         builds.append(newest_build(challenger, user))

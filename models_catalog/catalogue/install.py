@@ -1,6 +1,7 @@
 """Making a release the data folder's catalogue: all of it, or nothing."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
@@ -20,7 +21,7 @@ from models_catalog.storage import data_path, save_arrays
 RELEASE_FIELDS = ["title", "year", "aliases", "genres", *LINKS, "rating_count", "mean_rating"]
 # Releases of one numbering differ in a few corrected titles; ml-100k differs in nearly all.
 TOLERATED_SHARE = 0.1
-NO_FACTS = UNKNOWN | {"from_tmdb": False}
+UNSET = UNKNOWN | {"from_tmdb": False, "key": "", "shown": [], "retired": False}
 NEW_FOLDER = "Set SIMLAB_DATA_DIR to a new folder, and import it there."
 
 
@@ -43,6 +44,7 @@ def install_catalogue(
     Only their RELEASE_FIELDS are stored; plots and the like go through `save_facts`. Installed
     movies keep their facts, and none is deleted or turned into another: labels hold their ids.
     """
+    Catalogue.refuse_own("Importing a release")
     earlier = Catalogue.objects.first()
     if earlier and earlier.is_sample != (release == Catalogue.SAMPLE):
         raise InputError(
@@ -57,20 +59,9 @@ def install_catalogue(
             setattr(movie, link, getattr(movie, link) or getattr(stored[movie.id], link))
     everything = list((stored | {movie.id: movie for movie in accepted}).values())
     offered, ratings = len(ratings.values), ratings.without_movies(disputed)
-    _count_ratings(everything, ratings)
-
-    catalogue = Catalogue(
-        release=release[:200], rating_count=len(ratings.values), user_count=len(ratings.user_ids)
-    )
-    try:
-        catalogue.search_folder = write_index(everything, progress)
-        progress("Saving the catalogue")
-        catalogue.ratings_folder = save_arrays("ratings", **vars(ratings))
-        _commit(catalogue, everything, earlier)
-    except BaseException:
-        if not Catalogue.objects.filter(search_folder=catalogue.search_folder).exists():
-            _delete_files(catalogue)
-        raise
+    count_ratings(everything, ratings)
+    catalogue = Catalogue(release=release[:200])
+    store_catalogue(catalogue, everything, RELEASE_FIELDS, ratings, earlier, progress)
     return Installed(
         movies=len(accepted),
         ratings=ratings,
@@ -78,6 +69,28 @@ def install_catalogue(
         disputed=sorted(disputed),
         disputed_ratings=offered - len(ratings.values),
     )
+
+
+def store_catalogue(
+    catalogue: Catalogue,
+    movies: list[Movie],
+    fields: list[str],
+    ratings: Ratings,
+    earlier: Catalogue | None,
+    progress: Progress,
+    first: Callable[[], None] | None = None,
+) -> None:
+    """Put `catalogue` in the place of `earlier`. `first` runs in the same transaction."""
+    catalogue.rating_count, catalogue.user_count = len(ratings.values), len(ratings.user_ids)
+    try:
+        catalogue.search_folder = write_index(movies, progress)
+        progress("Saving the catalogue")
+        catalogue.ratings_folder = save_arrays("ratings", **vars(ratings))
+        _commit(catalogue, movies, fields, earlier, first)
+    except BaseException:
+        if not Catalogue.objects.filter(search_folder=catalogue.search_folder).exists():
+            _delete_files(catalogue)
+        raise
 
 
 def _disputed_ids(release: str, movies: list[Movie], stored: dict[int, Movie]) -> set[int]:
@@ -100,7 +113,7 @@ def _disputed_ids(release: str, movies: list[Movie], stored: dict[int, Movie]) -
     return {new.id for new, _ in disputed}
 
 
-def _count_ratings(movies: list[Movie], ratings: Ratings) -> None:
+def count_ratings(movies: list[Movie], ratings: Ratings) -> None:
     counts, sums = ratings.as_stars().counts_and_sums()
     totals = zip(counts.tolist(), sums.tolist(), strict=True)
     by_id = dict(zip(ratings.movie_ids.tolist(), totals, strict=True))
@@ -109,15 +122,24 @@ def _count_ratings(movies: list[Movie], ratings: Ratings) -> None:
         movie.rating_count, movie.mean_rating = count, total / count if count else None
 
 
-def _commit(catalogue: Catalogue, movies: list[Movie], earlier: Catalogue | None) -> None:
-    columns = ["id", *RELEASE_FIELDS]
+def _commit(
+    catalogue: Catalogue,
+    movies: list[Movie],
+    fields: list[str],
+    earlier: Catalogue | None,
+    first: Callable[[], None] | None,
+) -> None:
+    columns = ["id", *fields]
+    unset = {field: value for field, value in UNSET.items() if field not in fields}
     rows = list(map(prepare, map(attrgetter(*columns), movies)))
     with transaction.atomic():
         current = Catalogue.objects.select_for_update().first()
         if (current and current.search_folder) != (earlier and earlier.search_folder):
             raise InputError("Another import finished in the meantime. Run this one again.")
+        if first:
+            first()
         catalogue.save(force_update=earlier is not None)
-        upsert(Movie, columns, rows, key=["id"], update=RELEASE_FIELDS, fixed=NO_FACTS)
+        upsert(Movie, columns, rows, key=["id"], update=fields, fixed=unset)
         if earlier:
             transaction.on_commit(partial(_delete_files, earlier))
 

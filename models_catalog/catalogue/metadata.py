@@ -70,6 +70,7 @@ def import_metadata(
 ) -> MetadataImport:
     """Add a table's facts to those of earlier files. An empty cell changes nothing."""
     Catalogue.require()
+    Catalogue.refuse_own("Importing metadata")
     table = read_table(path, COLUMNS, name=name, max_bytes=MAX_METADATA_BYTES, progress=progress)
     _check(table)
     rows = table.frame.to_dicts()

@@ -60,6 +60,7 @@ def import_movielens(
     source: str, progress: Progress = silent, *, name: str | None = None
 ) -> ReleaseImport:
     """Install the release at a path or, failing that, of that name. `name` is an upload's own."""
+    Catalogue.refuse_own("Importing a release")
     try:
         _sweep_abandoned()
         # In the data folder, because the system's temporary folder may be small, or in memory.

@@ -42,6 +42,26 @@ class Migration(migrations.Migration):
             name="shown",
             field=models.JSONField(blank=True, default=list),
         ),
+        migrations.AddField(
+            model_name="catalogue",
+            name="interactions",
+            field=models.CharField(
+                blank=True,
+                choices=[("ratings", "Ratings"), ("counts", "Counts"), ("clicks", "Clicks")],
+                default="ratings",
+                max_length=7,
+            ),
+        ),
+        migrations.AddField(
+            model_name="catalogue",
+            name="columns",
+            field=models.JSONField(blank=True, default=dict),
+        ),
+        migrations.AddField(
+            model_name="movie",
+            name="retired",
+            field=models.BooleanField(default=False),
+        ),
         migrations.AddConstraint(
             model_name="movie",
             constraint=models.UniqueConstraint(

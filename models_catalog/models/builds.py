@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import models
@@ -52,4 +54,29 @@ class Build(models.Model):
 
     @property
     def announcement(self) -> str:
-        return f"Built {self.name}, with lists for {counted(self.coverage, 'movie')}."
+        lists = counted(self.coverage, "item" if self.inputs.get("own") else "movie")
+        return f"Built {self.name}, with lists for {lists}. {self.basis}".strip()
+
+    @property
+    def basis(self) -> str:
+        """Which fields it really had. Empty for a build that did not record them."""
+        fields, total = self.inputs.get("fields", []), self.inputs.get("movies")
+        had = [_field_text(field, total) for field in fields if field["count"]]
+        lacked = [field["name"] for field in fields if not field["count"]]
+        text = f"Made from {_joined(had, 'and')}." if had else ""
+        if had and lacked:
+            is_papers = self.name == "tfidf" and not self.inputs["own"]
+            verdict = ", so it is not the paper's model" if is_papers else ""
+            text += f" It had no {_joined(lacked, 'or')}{verdict}."
+        return text
+
+
+def _field_text(field: dict[str, Any], total: int) -> str:
+    notes = [f"weight {field['weight']:.0%}"] if field["weight"] else []
+    if field["count"] < total:
+        notes.append(f"known for {field['count']:,} of {total:,}")
+    return f"{field['name']} ({', '.join(notes)})" if notes else field["name"]
+
+
+def _joined(words: list[str], last: str) -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

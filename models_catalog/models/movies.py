@@ -8,6 +8,12 @@ from django.utils import timezone
 from models_catalog.errors import InputError
 
 
+class Interactions(models.TextChoices):
+    RATINGS = "ratings"
+    COUNTS = "counts"
+    CLICKS = "clicks"
+
+
 class Catalogue(models.Model):
     """The one row that says which release this data folder holds."""
 
@@ -29,6 +35,12 @@ class Catalogue(models.Model):
     # Whom the pages and the data card credit for an owner's items, and on what terms.
     creator = models.CharField(max_length=200, blank=True)
     licence = models.CharField(max_length=200, blank=True)
+    # What the values in `ratings_folder` are. Empty if there are none.
+    interactions = models.CharField(
+        max_length=7, choices=Interactions, default="ratings", blank=True
+    )
+    # The owner's headings, by what was read from them.
+    columns = models.JSONField(default=dict, blank=True)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_catalogue")]
@@ -46,6 +58,15 @@ class Catalogue(models.Model):
                 in_shell="Run `import_movielens` first.",
             )
         return catalogue
+
+    @classmethod
+    def refuse_own(cls, what: str) -> None:
+        """For what only makes sense with MovieLens's movies."""
+        if own := cls.objects.filter(is_own=True).first():
+            raise InputError(
+                f"{what} is only for MovieLens's movies, and this data folder holds your own "
+                f"{own.plural}. For movies, set SIMLAB_DATA_DIR to a new folder."
+            )
 
     @property
     def is_sample(self) -> bool:
@@ -79,6 +100,8 @@ class Movie(models.Model):
 
     # The owner's columns that a card shows, as [heading, text] pairs.
     shown = models.JSONField(default=list, blank=True)
+    # Gone from its owner's latest table. It stays for the studies that have it.
+    retired = models.BooleanField(default=False)
 
     plot = models.TextField(blank=True)
     cast = models.JSONField(default=list, blank=True)

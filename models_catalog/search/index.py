@@ -15,7 +15,7 @@ import numpy as np
 
 from models_catalog.models import Movie
 from models_catalog.progress import Progress
-from models_catalog.search.spellings import spellings, without_article
+from models_catalog.search.spellings import inner_starts, spellings, without_article
 from models_catalog.storage import data_path, load_arrays, save_arrays
 
 FIELD = "words"
@@ -57,6 +57,8 @@ def write_index(movies: Iterable[Movie], progress: Progress) -> str:
 def _entry(movie: Movie) -> str:
     """What a movie is found by, its names and then its year: " seven | 7 | se7en | 1995 "."""
     names = [spelling for name in (movie.title, *movie.aliases) for spelling in spellings(name)]
+    if starts := inner_starts(names[0]):
+        names.append(" ".join(starts))
     return f" {' | '.join(names)} | {movie.year or ''} "
 
 

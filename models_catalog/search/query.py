@@ -5,7 +5,7 @@ from itertools import islice
 from math import inf
 
 from models_catalog.errors import InputError
-from models_catalog.models import Catalogue
+from models_catalog.models import Catalogue, Movie
 from models_catalog.search.index import TitleIndex, is_indexed, open_index
 from models_catalog.search.readings import Reading, as_typed, respelt, shortened
 from models_catalog.search.spellings import without_article
@@ -26,8 +26,12 @@ def search_movies(text: str, limit: int = 12) -> list[int]:
         raise InputError(f"A search can have at most {MAX_SEARCH_LENGTH} characters.")
     words = fold(text).split()
     folder = Catalogue.objects.values_list("search_folder", flat=True).first()
-    if not words or not folder:
+    if not folder:
         return []
+    if not words:
+        # A title may be all signs, as the band !!! is.
+        titled = Movie.objects.filter(title=text.replace("\0", "").strip()).order_by("id")
+        return list(titled.values_list("id", flat=True)[:limit]) if text.strip() else []
     index = open_index(folder)
     scores = _scores(as_typed(words), index, limit)
     if len(scores) < limit:

@@ -17,6 +17,8 @@ MOST_DECIMALS = 4
 
 
 class RatingModel(SimilarityModel):
+    fields = ("ratings",)
+
     def lists(self, progress: Progress = silent) -> Lists:
         return neighbours(self._vectors, partial(progress, "Comparing ratings"))
 

@@ -18,6 +18,8 @@ from models_catalog.similarity.registry import DEFAULT_ENCODER
 class Embedding(VectorModel):
     """The cosine of two movies' sentence embeddings."""
 
+    fields = ("title", "genres", "plot")
+
     def __init__(self, corpus: Corpus, encoder: str = DEFAULT_ENCODER) -> None:
         super().__init__(corpus)
         self._encoder = Encoder(encoder)

@@ -34,10 +34,18 @@ class Corpus:
     def ratings(self) -> Ratings:
         return self._load_ratings()
 
+    def count_with(self, field: str) -> int:
+        """How many movies have this field, or any "ratings"."""
+        if field == "ratings":
+            return int(np.count_nonzero(self.ratings.counts_and_sums()[0]))
+        return sum(bool(movie[field]) and not movie.get("retired") for movie in self.movies)
+
 
 class SimilarityModel(ABC):
     # Recorded with each build, as JSON.
     parameters: Mapping[str, Any] = {}
+    # The movies' fields that it reads, or "ratings". A build records how many movies had each.
+    fields: Sequence[str] = ()
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus

@@ -4,6 +4,7 @@ import re
 from pkgutil import resolve_name
 
 from models_catalog.errors import InputError
+from models_catalog.models import Catalogue, Interactions
 from models_catalog.similarity.interface import SimilarityModel
 from models_catalog.similarity.plugins import load_plugin, plugins
 
@@ -27,6 +28,17 @@ def computed_models() -> list[str]:
     """The models that need only the catalogue: ours, then those that plug-ins can name."""
     theirs = [name for name in plugins() if NAME.fullmatch(name) and not is_learned(name)]
     return list(dict.fromkeys([*COMPUTED_MODELS, *sorted(theirs)]))
+
+
+def why_unsupported(name: str, catalogue: Catalogue) -> str:
+    """What the catalogue lacks for this model, as the end of a sentence. Empty if nothing."""
+    if name not in COMPUTED_MODELS or not name.startswith("cf-"):
+        return ""
+    if not catalogue.interactions:
+        return f"it compares who chose which {catalogue.plural}, and there are no interactions."
+    if "pearson" in name and catalogue.interactions == Interactions.CLICKS:
+        return "it correlates ratings or counts, and the interactions are bare clicks."
+    return ""
 
 
 def model_class(name: str) -> type[SimilarityModel]:

@@ -6,17 +6,24 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import count
 from math import sqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, vstack
 
 from models_catalog.progress import Progress, silent
-from models_catalog.similarity.interface import SimilarityModel
+from models_catalog.similarity.interface import Corpus, SimilarityModel
 from models_catalog.similarity.lists import Lists
 from models_catalog.similarity.neighbours import neighbours
 from models_catalog.similarity.vectors import Vectors
-from models_catalog.similarity.words import ProperNouns, fold, split_words, word_term
+from models_catalog.similarity.words import (
+    ProperNouns,
+    fold,
+    split_any_script,
+    split_words,
+    word_term,
+)
 
 WEIGHTS = {
     "title": 0.25,
@@ -26,12 +33,24 @@ WEIGHTS = {
     "directors": 0.1,
     "plot": 0.1,
 }
+# For an owner's titles, categories and text, of which nothing says that one matters more.
+OWN_WEIGHTS = {"title": 1.0, "genres": 1.0, "plot": 1.0}
 
 
 class TfIdf(SimilarityModel):
-    """The weighted sum, over fields, of the dot products of unit-length TF-IDF vectors."""
+    """The weighted sum, over fields, of the dot products of unit-length TF-IDF vectors.
 
-    parameters = {"weights": WEIGHTS}
+    A field that no movie has gives up its weight to the others, in proportion.
+    """
+
+    def __init__(self, corpus: Corpus) -> None:
+        super().__init__(corpus)
+        self._is_own = any(movie.get("key") for movie in corpus.movies)
+        weights = OWN_WEIGHTS if self._is_own else WEIGHTS
+        self.fields = tuple(weights)
+        had = {field: weights[field] for field in weights if corpus.count_with(field)} or weights
+        total = round(sum(had.values()), 10)
+        self.parameters = {"weights": {field: weight / total for field, weight in had.items()}}
 
     def lists(self, progress: Progress = silent) -> Lists:
         return neighbours(self._vectors, partial(progress, "Comparing metadata"))
@@ -51,15 +70,18 @@ class TfIdf(SimilarityModel):
     @cached_property
     def _vectors(self) -> Vectors:
         weights = self.parameters["weights"]
-        blocks = [sqrt(weights[field]) * matrix for field, matrix in self._fields.items()]
+        blocks = [sqrt(weight) * self._fields[field] for field, weight in weights.items()]
         return Vectors(self.corpus.movie_ids, vstack(blocks, format="csr"), "dot")
 
     @cached_property
     def _fields(self) -> dict[str, csr_array]:
-        return {field: weighted(self._counts(field)) for field in self.parameters["weights"]}
+        return {field: weighted(self._counts(field)) for field in WEIGHTS}
 
     def _counts(self, field: str) -> csr_array:
-        values = [movie[field] for movie in self.corpus.movies]
+        values: list[Any] = ["" if m.get("retired") else m[field] for m in self.corpus.movies]
+        # In an owner's text, a name such as a brand is as telling as any other word.
+        if self._is_own and field in ("title", "plot"):
+            return term_counts(map(split_any_script, values), word_term)
         if field == "title":
             return term_counts(map(split_words, values), word_term)
         if field == "plot":

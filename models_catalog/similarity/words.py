@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from models_catalog.scripts import UNSPACED
+
 WORD = re.compile(r"[^\W_]+")
 # After one of these, any word may have a capital.
 SENTENCE_BREAK = re.compile(r"[.!?:…\n]")
@@ -29,6 +31,15 @@ def fold(text: str) -> str:
 
 def split_words(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFC", text))
+
+
+def split_any_script(text: str) -> list[str]:
+    """Where a script has no spaces, each two neighbouring characters stand for a word."""
+    text = unicodedata.normalize("NFKC", text)
+    pairs = [run[at : at + 2] for run in UNSPACED.findall(text) for at in range(len(run) - 1 or 1)]
+    # Indic vowels are marks, which would cut a word apart.
+    spaced = (c for c in UNSPACED.sub(" ", text) if not unicodedata.category(c).startswith("M"))
+    return [*WORD.findall(text if text.isascii() else "".join(spaced)), *pairs]
 
 
 def word_term(word: str) -> str:

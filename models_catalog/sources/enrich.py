@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from models_catalog.errors import InputError
-from models_catalog.models import Build, Source
+from models_catalog.models import Build, Catalogue, Source
 from models_catalog.progress import Progress, silent
 from models_catalog.sources.backlog import Backlog
 from models_catalog.sources.fetching import Run, Tally
@@ -42,6 +42,7 @@ def enrich_tmdb(
     progress: Progress = silent, limit: int | None = None, refresh: bool = False
 ) -> Summary:
     """Fetch facts and both lists for up to `limit` more movies, and freeze the lists as builds."""
+    Catalogue.refuse_own("TMDb")
     backlog = Backlog(Source.TMDB)
     summary = _enrich(backlog, Tmdb(movies_by_tmdb_id()), progress, limit, refresh)
     progress("Freezing TMDb's lists")
@@ -53,6 +54,7 @@ def enrich_omdb(
     progress: Progress = silent, limit: int | None = None, refresh: bool = False
 ) -> Summary:
     """Fetch facts for up to `limit` more movies, or until the day's quota is spent."""
+    Catalogue.refuse_own("OMDb")
     return _enrich(Backlog(Source.OMDB), Omdb(), progress, limit, refresh)
 
 

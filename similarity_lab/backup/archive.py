@@ -14,6 +14,7 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from labelling.labels.snapshot import read_snapshot
+from models_catalog.catalogue.images import images_in_use
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, silent
@@ -66,7 +67,7 @@ def _data_files() -> list[Path]:
     folders = list(Build.objects.usable().values_list("file", flat=True))
     for catalogue in Catalogue.objects.all():
         folders += [catalogue.ratings_folder, catalogue.search_folder]
-    files = [data_path(SECRET)]
+    files = [data_path(SECRET), *sorted(filter(Path.is_file, images_in_use()))]
     for folder in map(data_path, filter(None, folders)):
         if not folder.is_dir():
             raise InputError(f"{folder} is missing. If an import was running, back up again.")
@@ -99,7 +100,7 @@ def restore(source: Path, progress: Progress = silent) -> None:
         raise InputError(f"Cannot restore {source}: {error}.") from error
     progress("Upgrading the database")
     call_command("migrate", verbosity=0)
-    if Catalogue.objects.exists():
+    if Catalogue.objects.filter(is_own=False).exists():
         prepare_taste(progress)
 
 

@@ -8,10 +8,9 @@ from django.urls import path
 from frontend.views.console.access import StaffRequest, show, staff_page
 from frontend.views.console.study_form import StudyForm
 from labelling.models import Study
-from labelling.studies.creating import create_study, settings_of
+from labelling.studies.creating import create_study, default_models, settings_of
 from labelling.studies.plan import change_study
 from models_catalog.errors import InputError
-from models_catalog.similarity.builds import PAPER_MODELS
 
 
 @staff_page
@@ -36,7 +35,7 @@ def study_settings(request: StaffRequest, study: Study | None = None) -> HttpRes
 
 def _new_form(request: StaffRequest) -> StudyForm:
     """`?like=SLUG` starts from that study's settings and models, and `?add=NAME` ticks one more."""
-    draft, names = Study(), [*PAPER_MODELS]
+    draft, names = Study(), default_models()
     if like := request.GET.get("like"):
         earlier = get_object_or_404(Study.objects.managed_by(request.user), slug=like)
         draft, names = Study(**settings_of(earlier)), earlier.model_names

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 from labelling.management.options import add_label_options, load_labels
 from models_catalog.command import LabCommand
 from models_catalog.errors import InputError, keeping
-from models_catalog.models import Build
+from models_catalog.models import Build, Catalogue
 from models_catalog.progress import Progress, terminal_progress
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Command(LabCommand):
         )
 
     def handle(self, *, names: list[str], **options: Any) -> None:
-        from models_catalog.similarity.building import build_models
+        from models_catalog.similarity.building import absent_models, build_models
         from models_catalog.similarity.builds import how_to_get
         from models_catalog.similarity.registry import LEARNED
 
@@ -54,8 +54,8 @@ class Command(LabCommand):
             if labels:
                 with keeping(lines):
                     lines += _train(labels, progress, options)
-        self.stdout.write("\n".join(lines))
-        if not names and Build.objects.newest("tmdb") is None:
+        self.stdout.write("\n".join(lines if names else [*lines, *absent_models()]))
+        if not names and not Catalogue.require().is_own and Build.objects.newest("tmdb") is None:
             self.stdout.write(f"The paper's fourth model, tmdb, is absent. {how_to_get('tmdb')}")
 
 
@@ -75,4 +75,5 @@ def _train(labels: "Labels", progress: Progress, options: dict[str, Any]) -> lis
 
 def _built(build: Build) -> str:
     movies = build.inputs["movies"]
-    return f"Built {build.name}: {build.coverage:,} of {movies:,} movies have a list."
+    built = f"Built {build.name}: {build.coverage:,} of {movies:,} movies have a list."
+    return f"{built} {build.basis}".strip()

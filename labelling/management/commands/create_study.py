@@ -36,8 +36,14 @@ class Command(LabCommand):
     def handle(self, *args: Any, slug: str, models: str, **options: Any) -> None:
         from labelling.analysis.report.verdict import why_hopeless
         from labelling.analysis.report.wording import population, question
-        from labelling.studies.creating import choose_builds, coverage, create_study, settings_of
-        from models_catalog.similarity.builds import PAPER_MODELS, how_to_get, newest_build
+        from labelling.studies.creating import (
+            choose_builds,
+            coverage,
+            create_study,
+            default_models,
+            settings_of,
+        )
+        from models_catalog.similarity.builds import how_to_get, newest_build
 
         names, settings = name_list(models), {}
         if options["like"]:
@@ -67,6 +73,6 @@ class Command(LabCommand):
             self.stdout.write("The completion URL or code is not copied. Set one in the console.")
         if not study.screening:
             self.stdout.write("Screening is off, so tasks count however fast they were done.")
-        for name in names or PAPER_MODELS:
+        for name in names or default_models():
             if name not in compared:
                 self.stdout.write(f"{name} is left out, as it has no build. {how_to_get(name)}")
