@@ -1,7 +1,10 @@
 """The catalogue's jobs. Each imports its use case when it runs, so that pages stay light."""
 
 from pathlib import Path
+from typing import Any
 
+from models_catalog.catalogue.own.options import Options
+from models_catalog.jobs.drafts import discard_draft, draft_files
 from models_catalog.progress import Progress
 
 
@@ -29,3 +32,12 @@ def build(progress: Progress, names: list[str]) -> str:
     from models_catalog.similarity.building import build_models
 
     return "\n".join(build.announcement for build in build_models(names, progress))
+
+
+def import_draft(progress: Progress, draft: str, options: dict[str, Any]) -> str:
+    """`draft` comes from `store_draft`, and `options` holds any fields of `Options`."""
+    from models_catalog.similarity.onboarding import import_catalogue
+
+    summary = import_catalogue(draft_files(draft), Options(**options), progress)
+    discard_draft(draft)
+    return summary

@@ -9,6 +9,7 @@ from django.urls import get_resolver
 
 from labelling.access.tokens import create_token
 from labelling.models import Card, Token
+from models_catalog.catalogue.images import URL, store_image
 from models_catalog.models import Job
 from tests.factories import make_study
 from tests.players import joined
@@ -51,6 +52,9 @@ ACCESS = {
     **routes("console/evaluation/", ". start/", STAFF),
     **routes(CONSOLE + "evaluation/", ". start/", OWNER),
     **routes("console/catalogue/", ". download/ upload/ metadata/ enrich/ purge/", ADMIN),
+    **routes("console/catalogue/", "items/ describe/ items/<slug:draft>/import/", ADMIN),
+    **routes("console/catalogue/", "items/<slug:draft>/", ADMIN),
+    "images/<slug:name>.jpg": EVERYONE,
     **routes("console/", "models/build/", ADMIN),
     **routes("console/models/", "<int:id>/remove/", STAFF),
     **routes(CONSOLE, "imports/<int:id>/remove/", OWNER),
@@ -90,6 +94,7 @@ def site(db, django_user_model):
         clients[name, "session"].force_login(user)
     card = Card.objects.first()
     ids = {
+        "images": store_image(b"").removeprefix(URL).removesuffix(".jpg"),
         "cards": card.id,
         "tasks": card.task_id,
         "participants": card.task.participant_id,

@@ -3,6 +3,7 @@ from django.urls import include, path
 PAGES = [
     "home",
     "catalogue",
+    "own_catalogue",
     "models",
     "study",
     "study_settings",

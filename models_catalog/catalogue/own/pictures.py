@@ -1,6 +1,7 @@
 """Finding each item's picture in a folder or a zip, checking it and making it small."""
 
 import zlib
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -124,3 +125,11 @@ def attach_pictures(items: list[Movie], given: Given | None, progress: Progress)
             f"id, such as {items[0].key}.jpg, or give the files' names in an image column."
         )
     return missed
+
+
+def inline_picture(item: Movie, given: Given | None) -> str:
+    """The item's picture as an address that needs nothing stored, for a preview."""
+    with open_pictures(given) as pictures:
+        if pictures and (name := pictures.find(item)) and (jpeg := pictures.shrunk(name)):
+            return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+    return item.poster_url if is_address(item.poster_url) else ""

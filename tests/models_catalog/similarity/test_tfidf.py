@@ -35,6 +35,7 @@ def test_scores_are_the_weighted_sum_of_scikit_learns(movies):
     pairs = ids.repeat(len(ids)), np.tile(ids, len(ids))
     for field, scores in model.field_scores(*pairs).items():
         np.testing.assert_allclose(scores, fields[field].ravel(), atol=1e-11)
+    total /= sum(PAPER[field] for field in PAPER if any(movie[field] for movie in movies)) or 1
     np.fill_diagonal(total, 0)
     lists = model.lists()
     for movie, row in zip(ids, total, strict=True):
