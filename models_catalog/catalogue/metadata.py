@@ -68,6 +68,7 @@ def import_metadata(
 ) -> MetadataImport:
     """Add a table's facts to those of earlier files. An empty cell changes nothing."""
     Catalogue.require()
+    Catalogue.refuse_own("Importing metadata")
     table = read_table(path, COLUMNS, name=name, max_bytes=MAX_METADATA_BYTES, progress=progress)
     _check(table)
     lists = [names_in(table, field) for field in table.frame.columns if UNKNOWN.get(field) == []]

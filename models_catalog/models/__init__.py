@@ -2,6 +2,7 @@ from models_catalog.models.builds import Build
 from models_catalog.models.jobs import Job, JobState
 from models_catalog.models.movies import (
     Catalogue,
+    Interactions,
     Movie,
     MovieFacts,
     Source,
@@ -14,6 +15,7 @@ from models_catalog.models.movies import (
 __all__ = [
     "Build",
     "Catalogue",
+    "Interactions",
     "Job",
     "JobState",
     "Movie",

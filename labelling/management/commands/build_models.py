@@ -39,7 +39,7 @@ class Command(LabCommand):
         )
 
     def handle(self, *, names: list[str], **options: Any) -> None:
-        from models_catalog.similarity.building import build_models
+        from models_catalog.similarity.building import absent_models, build_models
         from models_catalog.similarity.builds import how_to_get
         from models_catalog.similarity.registry import LEARNED
 
@@ -55,7 +55,7 @@ class Command(LabCommand):
             if labels:
                 with keeping(lines):
                     lines += _train(labels, progress, options)
-        self.stdout.write("\n".join(lines))
+        self.stdout.write("\n".join(lines if names else [*lines, *absent_models()]))
         if not names and not is_own_catalogue() and Build.objects.newest("tmdb") is None:
             self.stdout.write(f"The paper's fourth model, tmdb, is absent. {how_to_get('tmdb')}")
 
@@ -77,4 +77,5 @@ def _train(labels: "Labels", progress: Progress, options: dict[str, Any]) -> lis
 def _built(build: Build) -> str:
     movies = build.inputs["movies"]
     plural = catalogue_noun().plural
-    return f"Built {build.name}: {build.coverage:,} of {movies:,} {plural} have a list."
+    built = f"Built {build.name}: {build.coverage:,} of {movies:,} {plural} have a list."
+    return f"{built} {build.basis}".strip()
