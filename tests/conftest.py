@@ -15,9 +15,12 @@ hypothesis.settings.load_profile("quick")
 
 
 def pytest_itemcollected(item):
-    """So that `-m database` picks the tests that are worth repeating on another one."""
     if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
+        # `-m database` picks the tests that are worth repeating on another one.
         item.add_marker("database")
+        # A job's heartbeat has its own connection, and cancels a job that it cannot see.
+        if hasattr(item.module, "run_waiting_jobs"):
+            item.add_marker(pytest.mark.django_db(transaction=True), append=False)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -3,13 +3,16 @@ import stat
 from random import Random
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
+import requests
+from PIL import Image
 
 from tests.deployment.crowd import Client, Crowd
 
 
 def timeless(report):
-    return {key: value for key, value in report.items() if key not in ("generated_at", "playing")}
+    return {key: value for key, value in report.items() if key != "playing"}
 
 
 def test_a_study_moves_from_sqlite_with_the_same_report_and_its_players_signed_in(
@@ -48,6 +51,23 @@ def test_a_backup_under_load_holds_every_earlier_answer(install_demo, install, d
     restored = install()
     restored.run("restore", tmp_path / "saved.zip")
     assert set(earlier) <= set(restored.answers())
+
+
+def test_an_owners_pictures_and_vectors_come_back(install, tmp_path):
+    (pictures := tmp_path / "pictures").mkdir()
+    Image.new("RGB", (30, 20), "red").save(pictures / "s1.png")
+    ids = [f"s{number}" for number in range(8)]
+    (tmp_path / "items.csv").write_text("id,title\n" + "".join(f"{id},Pot {id}\n" for id in ids))
+    np.savez(tmp_path / "mine.npz", ids=ids, vectors=np.random.default_rng(0).random((8, 3)))
+    old, new = install(), install()
+    old.run("import_catalogue", tmp_path / "items.csv", "--images", pictures, "--no-build")
+    old.run("import_model", "mine", tmp_path / "mine.npz")
+    old.run("backup", tmp_path / "saved.zip")
+    new.run("restore", tmp_path / "saved.zip")
+    [picture], [vectors] = (list(old.data.rglob(name)) for name in ("*.jpg", "vectors.npy"))
+    assert (new.data / vectors.relative_to(old.data)).read_bytes() == vectors.read_bytes()
+    new.serve()
+    assert requests.get(f"{new.url}/images/{picture.name}").content == picture.read_bytes()
 
 
 def test_nothing_is_overwritten(install_demo, demo_backup):
