@@ -31,6 +31,12 @@ def read_plainly(cells: pl.Series, kind: Kind) -> pl.Series | None:
     return values if not values.has_nulls() and _in_range(values, kind).all() else None
 
 
+def may_group_thousands(cells: pl.Series) -> pl.Series:
+    """Marks cells such as 1.200 beside whole numbers, unless another cell shows its decimals."""
+    marked, doubtful = cells.str.contains("[.,]"), cells.str.contains(TWO_WAYS)
+    return doubtful & ((marked == doubtful).all() and not marked.all())
+
+
 def tidy(cells: pl.Series, column: Column) -> pl.Series:
     """Trim the cells, and make the empty ones null."""
     cells = cells.str.replace_all("\0", "", literal=True).str.strip_chars()

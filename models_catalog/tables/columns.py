@@ -31,6 +31,8 @@ class Column:
     required: bool = True
     allow_empty: bool = False
     unit: str = ""
+    # Whether it may hold counts, in which 1.200 may be twelve hundred.
+    may_count: bool = False
 
     @property
     def must_be_filled(self) -> bool:

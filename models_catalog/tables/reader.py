@@ -11,7 +11,13 @@ import polars as pl
 
 from models_catalog.errors import InputError
 from models_catalog.progress import Progress, silent
-from models_catalog.tables.cells import TWO_WAYS, read_leniently, read_plainly, tidy
+from models_catalog.tables.cells import (
+    TWO_WAYS,
+    may_group_thousands,
+    read_leniently,
+    read_plainly,
+    tidy,
+)
 from models_catalog.tables.columns import Column, Kind
 from models_catalog.tables.decoding import FIX
 from models_catalog.tables.header import read_header
@@ -121,6 +127,11 @@ def read_errors(name: str) -> Iterator[None]:
 def _typed(rows: Table, found: dict[Column, int], layout: Layout, widths: Widths) -> pl.DataFrame:
     frame = rows.frame
     widths.check_surplus(frame)
+    for at in (at for c, at in found.items() if c.may_count and layout.separator != ","):
+        for line, cell in frame.filter(may_group_thousands(frame[str(at)]))[LINE, str(at)].rows()[
+            :1
+        ]:
+            raise error_at(rows.name, line, _two_ways(layout.header[at], cell))
     plain = {c.name: read_plainly(frame[str(at)], c.kind) for c, at in found.items()}
     if all(values is not None for values in plain.values()):
         widths.check_alike(frame)
@@ -138,6 +149,10 @@ def _typed(rows: Table, found: dict[Column, int], layout: Layout, widths: Widths
     )
 
 
+def _two_ways(heading: str, cell: str) -> str:
+    return f"{heading} is {cell!r}, which can be read two ways. Write it more plainly."
+
+
 def _values(rows: Table, column: Column, heading: str, separator: str) -> pl.Series:
     cells = rows.frame[column.name]
     too_long = cells.str.len_chars() > MAX_CELL_LENGTH
@@ -151,7 +166,7 @@ def _values(rows: Table, column: Column, heading: str, separator: str) -> pl.Ser
             raise error_at(rows.name, line, f"{heading} is empty.")
         cause = f"{heading} is {cell[:60]!r}, which is not {column.kind.value}."
         if re.match(TWO_WAYS, cell):
-            cause = f"{heading} is {cell!r}, which can be read two ways. Write it more plainly."
+            cause = _two_ways(heading, cell)
         elif column.kind is Kind.ID and re.fullmatch(r"(?i)tt\d{1,10}", cell):
             cause = (
                 f"{heading} is {cell!r}, which is an IMDb id. In a metadata file, name the column "

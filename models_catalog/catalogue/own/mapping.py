@@ -95,7 +95,7 @@ def require_columns(
 
 def column(heading: str, kind: Kind = Kind.TEXT, *, filled: bool = False) -> Column:
     # The quotation marks keep an owner's "line" apart from the reader's own.
-    return Column(f"“{heading}”", kind, allow_empty=not filled)
+    return Column(f"“{heading}”", kind, allow_empty=not filled, may_count=kind is Kind.NUMBER)
 
 
 def _asked(options: Options, role: str) -> list[str]:

@@ -49,6 +49,7 @@ def test_the_last_rating_stands_and_counts_add_up(bring, column, kind, values):
         ("a,b\n1,Tale\n", None, "holds the ids"),
         ("id,title\n1,Tale\n1,Another\n", None, "also on an earlier line"),
         ("id,title\n9.78044E+12,Tale\n", None, "a spreadsheet has rounded"),
+        ("id;title;sales\n1;Tale;35\n2;Pot;1.200\n", None, "line 3: sales .* two ways"),
         (ITEMS, "user,isbn\nann,unknown\n", "is about one of the items"),
         (ITEMS, "user,isbn,plays\nann,007,-1\n", "below 0"),
     ],
