@@ -40,6 +40,8 @@ def analyse_bundle(path: Path) -> Report:
         pl.read_csv((folder / f"{table}.csv").read_bytes(), infer_schema=False) for table in TABLES
     )
     context = study["analysis"]
+    # Older bundles have none.
+    context.setdefault("bases", {})
     as_written = str if "catalogue" in context["plan"] else int
     # Ids may be text. The table is in the catalogue's order, so its row numbers break ties alike.
     numbers = {id: number for number, id in enumerate(movies["movie_id"])}

@@ -13,7 +13,8 @@ from labelling.labels.reading import COLUMNS, MAX_BYTES, with_ids
 from labelling.models import Answer, Deck, Machine, Study, Task
 from labelling.studies.concluding import settled
 from models_catalog.errors import InputError
-from models_catalog.models import Catalogue
+from models_catalog.keys import keys_of
+from models_catalog.models import Catalogue, Movie, catalogue_noun
 from models_catalog.progress import Progress, silent
 from models_catalog.tables import Column, Kind, Table, read_table
 
@@ -44,7 +45,8 @@ def import_predictions(
     if name != current.assist:
         lines.append(f"They are shown only, as the plan does not name {name} to assist.")
     elif shown:
-        cause = "the study has concluded" if current.concluded_at else "their movies were dealt"
+        dealt = f"their {catalogue_noun().plural} were dealt"
+        cause = "the study has concluded" if current.concluded_at else dealt
         lines.append(f"{shown:,} of them are shown only and do not assist, as {cause}.")
     if left_out := len(table.frame) - pooled:
         lines.append(f"Rows left out as blank, skipped, repeated or in no list: {left_out:,}.")
@@ -73,9 +75,12 @@ def _read(study: Study, path: Path | str, progress: Progress, name: str | None) 
 
 def _pooled(study: Study, table: Table) -> Values:
     rows = table.frame.drop_nulls([*PAIR, "value"])
-    Table(table.name, rows).refuse(
+    named = rows.with_columns(
+        *(keys_of(pl.col(side)) for side in PAIR), plural=pl.lit(catalogue_noun().plural)
+    )
+    Table(table.name, named).refuse(
         pl.col("value") != pl.first("value").over(PAIR),
-        "movies {movie_id} and {candidate_id} have another answer above. Keep one of the two.",
+        "{plural} {movie_id} and {candidate_id} have another answer above. Keep one of the two.",
     )
     values: Values = {}
     pools = study.pools
@@ -96,9 +101,11 @@ def _news(machine: Machine, values: Values) -> Values:
         before = stored.get(movie, {})
         news[movie] = {id: value for id, value in by_candidate.items() if before.get(id) != value}
         if is_fixed and (changed := news[movie].keys() & before.keys()):
+            one, other = (Movie.objects.get(id=id).public_id for id in (movie, min(changed)))
             raise InputError(
                 f"The plan is fixed, so the predictions of {machine} cannot change, but the file "
-                f"has another for movies {movie} and {min(changed)}. Import it under another name."
+                f"has another for {catalogue_noun().plural} {one} and {other}. "
+                "Import it under another name."
             )
     return news
 

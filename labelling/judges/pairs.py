@@ -18,7 +18,8 @@ HEADER = [f"{side}_{part}" for side in ("movie", "candidate") for part in ("id",
 def pairs_csv(study: Study, movies: int | None = None) -> bytes:
     """The best-known movies first. Nothing in it tells which model proposed a pair."""
     require_lists(study)
-    names = {row[0]: row for row in Movie.objects.values_list("id", "title", "year")}
+    rows = Movie.objects.values_list("id", "key", "title", "year")
+    names = {id: (key or id, title, year) for id, key, title, year in rows}
     text, pools = io.StringIO(), study.pools
     table = csv.writer(text, lineterminator="\n")
     table.writerow([*HEADER, "answer"])

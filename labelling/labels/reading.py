@@ -113,7 +113,8 @@ def _way_of_naming(table: Table) -> tuple[Callable[..., Match], list[list[str]]]
     for find, sides in ways:
         if all(side[0] in table for side in sides):
             return find, sides
+    ids = "(your own ids)" if is_own_catalogue() else "(MovieLens ids), or tmdbId and similarTmdbId"
     raise InputError(
-        f"{table.name} needs the columns movie_id and candidate_id (MovieLens ids), "
-        "or tmdbId and similarTmdbId, or title_1, year_1, title_2 and year_2."
+        f"{table.name} needs the columns movie_id and candidate_id {ids}, "
+        "or title_1, year_1, title_2 and year_2."
     )

@@ -103,6 +103,7 @@ def context_of(study: Study, scored: Scored) -> Context:
             for machine in machines
             if len(predictions := predictions_of(machine))
         ],
+        "bases": {build.name: build.basis for build in study.builds},
         "withheld": {},
     }
 

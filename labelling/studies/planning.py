@@ -16,7 +16,7 @@ from labelling.models import Study
 from labelling.studies.creating import draft
 from labelling.studies.simulating import TASKS, make_setting
 from models_catalog.errors import InputError
-from models_catalog.models import Build
+from models_catalog.models import Build, catalogue_noun
 from models_catalog.progress import Progress, silent
 
 GAP, WIDEST_GAP, POWER, REPEATS = 5, 50, 0.8, 200
@@ -40,7 +40,9 @@ def plan_study(
     progress: Progress = silent,
 ) -> Planning:
     """For this many participants, or else for the fewest with that power."""
-    measured = measure_pilot(Scored.counted(load_labels(pilot))) if pilot else None
+    measured = (
+        measure_pilot(Scored.counted(load_labels(pilot)), catalogue_noun()) if pilot else None
+    )
     spreads = measured.spreads if measured else Spreads()
 
     def outlook(design: Mapping[str, Any], progress: Progress) -> Outlook:

@@ -79,6 +79,11 @@ class Catalogue(models.Model):
     def has_popularity(self) -> bool:
         return not self.is_own or _any_popular(self.revision)
 
+    @property
+    def foremost(self) -> str:
+        """What to call the items that a limit keeps."""
+        return "best-known" if self.has_popularity else "first"
+
 
 @lru_cache(maxsize=1)
 def _any_popular(revision: UUID) -> bool:

@@ -37,7 +37,7 @@ class VectorModel(SimilarityModel):
         if vectors.ndim != 2 or len(vectors) != movies or not np.isfinite(vectors).all():
             raise InputError(
                 f"{type(self).__name__}.vectors() must return a row of finite numbers for each of "
-                f"the {movies:,} movies. Its result has the shape {vectors.shape}."
+                f"the {movies:,} items. Its result has the shape {vectors.shape}."
             )
         return unit_rows(vectors)
 

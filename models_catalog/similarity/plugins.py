@@ -38,16 +38,14 @@ def _fault(lists: object, movie_ids: NDArray[np.int32]) -> str:
     ids, candidates, scores = arrays = lists.movie_ids, lists.candidates, lists.scores
     shapes = [(len(ids),), (len(ids), TOP), (len(ids), TOP)]
     if [getattr(array, "shape", None) for array in arrays] != shapes:
-        return f"need arrays with a row of {TOP} candidates and {TOP} scores for each movie"
+        return f"need arrays with a row of {TOP} candidates and {TOP} scores for each item"
     if ids.dtype.kind != "i" or candidates.dtype.kind != "i":
         return "must hold ids as integers"
     listed, ordered = candidates != NO_MOVIE, np.sort(candidates, axis=1)
     faults = {
-        "must have their movies in ascending order": np.diff(ids) <= 0,
-        "name a movie outside the catalogue": ~np.isin(
-            np.append(ids, candidates[listed]), movie_ids
-        ),
-        "pair a movie with itself": candidates == ids[:, None],
+        "must have their ids in ascending order": np.diff(ids) <= 0,
+        "name an id outside the catalogue": ~np.isin(np.append(ids, candidates[listed]), movie_ids),
+        "pair an item with itself": candidates == ids[:, None],
         "repeat a candidate": (np.diff(ordered) == 0) & (ordered[:, 1:] != NO_MOVIE),
         "have a gap": listed[:, 1:] & ~listed[:, :-1],
         "have a score that is not a finite number": ~np.isfinite(scores[listed]),

@@ -13,20 +13,23 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from labelling.labels.predictions import values_of
 from labelling.models import Label, Study
 from labelling.results.report import study_report
 from labelling.studies.movie_set import read_movie_set, write_movie_set
 from models_catalog.errors import InputError
+from models_catalog.jobs.running import run_waiting_jobs
 from models_catalog.models import Movie
 from similarity_lab import analyse
 from tests.factories import BOOK_KEYS, make_answers, make_books, make_study
 from tests.players import change, joined
+from tests.services.judge import endpoint  # noqa: F401
 
 FOREIGN = re.compile(r".{0,40}(movie|film|grouplens|\b[to]mdb\b|watchlist|\ba artist).{0,40}", re.I)
 # Names of columns, fields and tables, which are the same for every catalogue.
 DOCUMENTED = re.compile(r'\w*movies?_\w+|\w+_movies\b|"movies?"|\bmovies[./]\w+|### movies')
 # The API's reference describes MovieLens's routes too.
-FORMS_AND_REFERENCE = re.compile(r"/api/|/catalogue/|/new-study/|/settings/")
+REFERENCE = re.compile(r"/api/")
 
 
 @pytest.fixture
@@ -66,7 +69,7 @@ def readable(html):
 def crawl(client, *starts):
     pages, waiting = {}, list(starts)
     while waiting:
-        if (url := waiting.pop()) in pages or FORMS_AND_REFERENCE.search(url):
+        if (url := waiting.pop()) in pages or REFERENCE.search(url):
             continue
         response = client.get(url, follow=True)
         assert response.status_code == 200, url
@@ -111,6 +114,80 @@ def test_no_page_speaks_of_movies(books, client, experimenter):
     for page in (pages["/s/pilot/"], pages[reverse("scoreboard", args=["pilot"])]):
         assert not re.search("popular|genre|category", readable(page), re.I)
     assert short.page("for-you/").status_code == 404
+
+
+@pytest.fixture
+def duel(books, endpoint):  # noqa: F811
+    endpoint.reply = lambda pair: "0.5"
+    design = {"challenger": "alpha", "assist": "bot", "fixed_movies": list(range(1, 13))}
+    return make_study("duel", **design)
+
+
+def test_a_challenger_study_with_a_judge_speaks_of_books(duel, endpoint, admin_client, tmp_path):  # noqa: F811
+    texts = {"judging": run("judge", "duel", "--limit", 2)}
+    assert "for the first 2 books" in texts["judging"]
+    pairs = [json.loads(request["messages"][-1]["content"]) for request in endpoint.asked]
+    assert {"title": "Tale 2", "details": {"Author": "Writer 2"}} in [p["item"] for p in pairs]
+    assert "list of books" in endpoint.asked[0]["messages"][0]["content"]
+    texts["prompt"] = json.dumps(endpoint.asked[0]).replace('\\"', "")
+    player = joined(duel)
+    offer = player.page().text
+    player.play(player.movies(shelf="offer")[0]["id"])
+    pages = crawl(admin_client, "/console/") | {"offer": offer}
+    run("export", "duel", tmp_path / "out")
+    for name in ("plan.html", "report.html"):
+        pages[name] = re.sub(r"base64,[^\"]*", "", (tmp_path / "out" / name).read_text())
+    texts |= {name: readable(html) for name, html in pages.items()}
+    texts["report"] = run("report", "duel")
+
+    assert {name: found for name, text in texts.items() if (found := foreign_words(text))} == {}
+    assert {reverse(name) for name in ("catalogue", "models", "new-study")} <= set(pages)
+    assert "Personal recommendations" not in texts[reverse("new-study")]
+    assert "Fixed set of books" in texts[reverse("new-study")]
+    assert "on 2 books" in texts[reverse("scoreboard", args=["duel"])]
+    assert "on 2 books" in texts["report.html"]
+    for words in ("by Elm Library (CC BY 4.0)", "ids: 043902348X, 007,", "books at a time"):
+        assert words in texts["plan.html"]
+    assert "popularity" not in texts["plan.html"]
+
+
+def test_the_study_form_and_its_forecast_speak_of_books(books, admin_client):
+    form = {"slug": "new", "goal": "rank", "builds": [build.id for build in books.builds[:2]]}
+    wishes = {"gap": 30, "power": 0.8, "task_quota": 3}
+    refusal = admin_client.post(reverse("forecasts"), form | wishes | {"among": "few"}).text
+    assert "Give a number of books" in refusal
+    started = admin_client.post(reverse("forecasts"), form | wishes).text
+    run_waiting_jobs()
+    forecast = readable(admin_client.get(re.search('data-follow="(.*?)"', started)[1]).text)
+    assert "How much people and books vary" in forecast and foreign_words(forecast) == []
+    texts = {"title": "New", "consent_text": "Agree.", "recommendations": "on"}
+    assert admin_client.post(reverse("new-study"), form | texts).status_code == 302
+    assert not Study.objects.get(slug="new").recommendations
+
+
+def test_a_judges_file_is_written_and_read_in_the_owners_ids(duel, tmp_path):
+    run("export", "duel", tmp_path, "--to-judge", "--movies", 8)
+    file = tmp_path / "to-judge.csv"
+    pairs = pl.read_csv(file, infer_schema=False)
+    keys = dict(Movie.objects.values_list("id", "key"))
+    pools = {book: duel.pools.of(book).ranks for book in range(1, 9)}
+    assert set(pairs["movie_id", "candidate_id"].rows()) == {
+        (keys[book], keys[id]) for book, pool in pools.items() for id in pool
+    }
+
+    def give(*answers):
+        rows = pairs.filter(movie_id="007") if len(answers) > 1 or duel.plan_fixed_at else pairs
+        pl.concat(rows.with_columns(answer=pl.lit(answer)) for answer in answers).write_csv(file)
+        return run("import_labels", "duel", file, "--machine", "bot")
+
+    give("yes")
+    assert values_of(duel.machines.get()) == {b: dict.fromkeys(p, 1) for b, p in pools.items()}
+    with pytest.raises(CommandError, match=r"books 007 and .* have another answer"):
+        give("yes", "no")
+    make_answers(duel, "ann", 2, {min(pools[2]): "similar"})
+    duel.refresh_from_db()
+    with pytest.raises(CommandError, match=f"for books 007 and {keys[min(pools[2])]}"):
+        give("no")
 
 
 def test_no_export_or_command_speaks_of_movies(books, bundle):

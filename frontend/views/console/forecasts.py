@@ -17,7 +17,7 @@ from labelling.analysis.simulation.text import assumptions, budget_listing, outl
 from labelling.models import Study
 from labelling.studies import forecasts, planning
 from models_catalog.errors import InputError
-from models_catalog.models import Job
+from models_catalog.models import Job, catalogue_noun
 
 TEMPLATE = "frontend/console/forecast.html"
 
@@ -108,7 +108,7 @@ def _show(request: StaffRequest, job: Job) -> HttpResponse:
         context |= {
             "result": result,
             "listing": budget_listing(result),
-            "assumptions": assumptions(result),
+            "assumptions": assumptions(result, catalogue_noun()),
             "plot": power_curves(outlooks_of(result)),
             "no_paper": job.arguments["compare"] and not result["paper"],
         }

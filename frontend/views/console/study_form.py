@@ -1,6 +1,7 @@
 """The form that creates and edits a study."""
 
 from collections.abc import Sequence
+from string import Template
 from typing import Any
 
 from django import forms
@@ -13,7 +14,7 @@ from labelling.studies.creating import AMONG, draft
 from labelling.studies.movie_set import read_movie_set, write_movie_set
 from labelling.studies.plan import PLAN
 from models_catalog.errors import InputError
-from models_catalog.models import Build
+from models_catalog.models import Build, Catalogue, catalogue_noun
 from models_catalog.similarity.lists import TOP
 
 QUESTIONS = {
@@ -28,7 +29,7 @@ CHOICES = {
     ASSIGNED: "Assigned: one at a time",
 }
 
-# Each of the study's own fields, with its label and its help.
+# Each of the study's own fields, with its label and its help. `_speak_of_items` fills them in.
 WORDING = {
     "slug": (
         "Name in links",
@@ -41,7 +42,7 @@ WORDING = {
         "Assistant",
         "Optional. A machine judge, model or earlier study whose predictions sharpen the result.",
     ),
-    "task_quota": ("Tasks per participant", "A task is one chosen movie and its candidates."),
+    "task_quota": ("Tasks per participant", "A task is one chosen $noun and its candidates."),
     "minutes": ("Time block in minutes", "With a quota too, whichever ends first counts."),
     "target_participants": (
         "Planned participants",
@@ -59,7 +60,7 @@ WORDING = {
     "listed": ("List on the home page", "Anyone who finds the site can then join."),
     "rewards": ("Game rewards", "Points, streaks, the leaderboard and how the crowd answered."),
     "recommendations": ("Personal recommendations", "Participants get movie picks of their own."),
-    "full_details": ("Fuller movie details", "Cards show the whole plot, genres and people."),
+    "full_details": ("Fuller $noun details", "Cards show the whole $details."),
     "attention_cards": (
         "Attention cards",
         "One card a task names the answer to give. Never scored.",
@@ -75,7 +76,7 @@ class StudyForm(forms.ModelForm):
         label="Challenger", required=False, help_text="It joins the models that are ticked below."
     )
     choice = forms.ChoiceField(
-        label="Choice of movie",
+        label="Choice of $noun",
         choices=CHOICES,
         required=False,
         help_text="Left to the question, it is free when comparing all, and otherwise offered.",
@@ -85,8 +86,7 @@ class StudyForm(forms.ModelForm):
         label="Population",
         required=False,
         strip=True,
-        error_messages={"invalid": "Give a number of movies, or the word all."},
-        help_text=f"How many of the best-known movies, or “all”. Empty is {AMONG:,} where the "
+        help_text=f"How many of the $foremost $nouns, or “all”. Empty is {AMONG:,} where the "
         "study picks them from the catalogue, and otherwise all.",
     )
     builds = forms.TypedMultipleChoiceField(
@@ -104,11 +104,11 @@ class StudyForm(forms.ModelForm):
         required=False,
     )
     movies = forms.CharField(
-        label="Fixed set of movies",
+        label="Fixed set of $nouns",
         required=False,
         max_length=200_000,
         widget=forms.Textarea({"rows": 5, "placeholder": "Toy Story (1995)\nHeat\nid 260, 296"}),
-        help_text="One title a line, or MovieLens ids. Empty offers the whole catalogue.",
+        help_text="One title a line, or $ids. Empty offers the whole catalogue.",
     )
 
     class Meta:
@@ -120,6 +120,7 @@ class StudyForm(forms.ModelForm):
     def __init__(self, *args: Any, user: User, models: Sequence[str] = (), **kwargs: Any) -> None:
         """`models` are the names to tick for a new study."""
         super().__init__(*args, **kwargs)
+        self._speak_of_items()
         study = self.instance
         pinned = study.builds if study.pk else []
         self.frozen = bool(study.plan_fixed_at or study.concluded_at)
@@ -148,6 +149,24 @@ class StudyForm(forms.ModelForm):
                 self.fields[name].disabled = True
         if study.pk:
             self.fields["slug"].disabled = True
+
+    def _speak_of_items(self) -> None:
+        noun, own = catalogue_noun(), Catalogue.objects.filter(is_own=True).first()
+        words = {
+            "noun": noun.singular,
+            "nouns": noun.plural,
+            "foremost": own.foremost if own else "best-known",
+            "ids": "your own ids" if own else "MovieLens ids",
+            "details": "text and any categories" if own else "plot, genres and people",
+        }
+        for field in self.fields.values():
+            field.label = Template(str(field.label)).substitute(words)
+            field.help_text = Template(str(field.help_text)).substitute(words)
+        among = self.fields["among"]
+        among.error_messages["invalid"] = f"Give a number of {noun.plural}, or the word all."
+        if own:
+            self.fields.pop("recommendations", None)
+            del self.fields["movies"].widget.attrs["placeholder"]
 
     @property
     def questions(self) -> list[tuple[str, str, str, bool]]:

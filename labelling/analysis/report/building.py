@@ -130,6 +130,7 @@ def _models(
         models.append(
             {
                 "name": name,
+                "basis": context["bases"].get(name, ""),
                 "rank": ranks[name],
                 **_rates(counts[model], mass[model], sharpened[model]),
                 "precision_ci": precisions.interval(model),

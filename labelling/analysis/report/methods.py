@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from labelling.analysis.choosing import OFFER_SIZES
 from labelling.analysis.dealing import DECK_SIZE, FOCUS, MIN_DEPTH, PARTICIPANTS_PER_DECK
-from labelling.analysis.plan import ASSIGNED, BEST, FREE, RANK, Plan
+from labelling.analysis.plan import ASSIGNED, BEST, FREE, RANK, Plan, has_popularity, noun_of
 from labelling.analysis.report.shapes import Report
 from labelling.analysis.report.wording import CAVEATS, ENDINGS, counted, listed, movies_of
 from labelling.analysis.screening import LEAST_SECONDS_PER_ANSWER
@@ -18,15 +18,16 @@ PLAYED_HERE = ["Population", "Dealing", "Screening"]
 
 def protocol(plan: Plan, models: Sequence[str]) -> dict[str, str]:
     """By heading. A point that does not apply is empty."""
+    noun = noun_of(plan)
     return {
         "Aim": _aim(plan, models),
         "Population": _population(plan),
         "Depth": f"Every list is cut to its first {counted(plan['depth'], 'candidate')}."
         if plan["depth"]
-        else f"A movie's lists are cut to the shortest, at {MIN_DEPTH} to {TOP} candidates.",
+        else f"A{noun.a[1:]}'s lists are cut to the shortest, at {MIN_DEPTH} to {TOP} candidates.",
         "Dealing": _dealing(plan),
         "Measure": "A model's precision is the share of “similar” among the answers on its pairs, "
-        f"skips aside, with a {1 - ALPHA:.0%} interval clustered by participant and by movie.",
+        f"skips aside, with a {1 - ALPHA:.0%} interval clustered by participant and by {noun}.",
         "Assistant": f"Predictions by {plan['assist']} serve as a control variate, which can "
         "narrow the intervals but does not replace any answer."
         if plan["assist"]
@@ -67,18 +68,20 @@ def _aim(plan: Plan, models: Sequence[str]) -> str:
 def _population(plan: Plan) -> str:
     if plan["choice"] == FREE:
         return f"Participants choose freely among {movies_of(plan)}, which favours famous ones."
-    offer = f"choose among {OFFER_SIZES[plan['choice']]} movies at a time"
+    noun = noun_of(plan)
+    offer = f"choose among {OFFER_SIZES[plan['choice']]} {noun.plural} at a time"
+    how = f"are assigned each {noun}" if plan["choice"] == ASSIGNED else offer
+    bands = "bands of popularity among " * has_popularity(plan)
     return (
-        f"Participants {'are assigned each movie' if plan['choice'] == ASSIGNED else offer}, and "
-        f"may pass on what they do not know. Offers are spread over bands of popularity among "
-        f"{movies_of(plan)}."
+        f"Participants {how}, and may pass on what they do not know. Offers are spread over "
+        f"{bands}{movies_of(plan)}."
     )
 
 
 def _dealing(plan: Plan) -> str:
     task = (
-        f"For each movie, a participant judges up to {DECK_SIZE} candidates from the pooled lists "
-        "as similar or not, in random order and blind to the models."
+        f"For each {noun_of(plan)}, a participant judges up to {DECK_SIZE} candidates from the "
+        "pooled lists as similar or not, in random order and blind to the models."
     )
     if plan["goal"] == RANK:
         return (

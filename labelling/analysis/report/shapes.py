@@ -59,6 +59,7 @@ class AtDepth(Estimate):
 
 class ModelResult(Rates):
     name: str
+    basis: str  # which fields its build really had; empty if that was not recorded
     rank: int | None  # 1 + the number of models shown to beat it
     share: float | None  # of all models' exposure
     precision_ci: list[float] | None
@@ -327,5 +328,7 @@ class Context(TypedDict):
     genres: Groups
     popularity: Groups
     machines: list[MachineResult]
+    # By model, which fields its build really had.
+    bases: dict[str, str]
     # By model, the figures that need ranks, where an export may not hold those.
     withheld: dict[str, Withheld]

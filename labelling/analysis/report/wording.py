@@ -98,7 +98,7 @@ def amendment(change: Amendment) -> str:
 
 
 def notes(report: Report) -> list[str]:
-    """What a reader must know about whose answers are in the figures."""
+    """What a reader must know about whose answers, and what models, are in the figures."""
     excluded, aside, unproposed = report["excluded"], report["set_aside"], report["unproposed"]
     limit = report["plan"]["attention_limit"]
     rules = ["answered faster than anyone can read"] * report["plan"]["screening"]
@@ -142,6 +142,7 @@ def notes(report: Report) -> list[str]:
             f"Proposed by no model: {counted(unproposed['pairs'], 'judged pair')} "
             f"with {counted(unproposed['labels'], 'answer')}, kept in the totals and in agreement.",
         ),
+        *((model["basis"], f"{model['name']}: {model['basis']}") for model in report["models"]),
     ]
     return [text for applies, text in candidates if applies]
 

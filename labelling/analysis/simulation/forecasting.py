@@ -93,7 +93,7 @@ def search_sizes(
             size = size * 2 if studies < repeats else size * 3 // 2
     raise InputError(
         f"Even {LARGEST_STUDY:,} participants fall short of that power. Plan for a wider gap, or "
-        "spread the study over more movies."
+        "give the study a larger population."
     )
 
 

@@ -15,6 +15,7 @@ from labelling.analysis.scored import Scored
 from labelling.analysis.simulation.world import Spreads
 from labelling.analysis.stats.counts import SIMILAR, SKIP, Array, number_pairs, sum_by
 from models_catalog.errors import InputError
+from models_catalog.wording import Noun
 
 LEAST_PEOPLE, LEAST_MOVIES, LEAST_ANSWERS = 10, 20, 500
 # With fewer people, a variance between them is off by over a quarter in a third of pilots.
@@ -34,7 +35,7 @@ class Pilot:
         return self.people < ENOUGH_PEOPLE
 
 
-def measure_pilot(scored: Scored) -> Pilot:
+def measure_pilot(scored: Scored, noun: Noun) -> Pilot:
     tasks, labels = scored.table.tasks, scored.deciding.labels
     labels = labels.take((labels.answer != SKIP) & labels.ranks.any(axis=1))
     played = tasks.take(np.unique(labels.task))
@@ -44,7 +45,7 @@ def measure_pilot(scored: Scored) -> Pilot:
     if people < LEAST_PEOPLE or movies < LEAST_MOVIES or len(labels) < LEAST_ANSWERS:
         raise InputError(
             f"The pilot is too small to plan from: it has {counted(people, 'participant')} with "
-            f"two tasks or more, {counted(movies, 'chosen movie')} and "
+            f"two tasks or more, {counted(movies, noun.that_is('chosen'))} and "
             f"{counted(len(labels), 'answer')} that can decide, skips aside. It takes "
             f"{LEAST_PEOPLE}, {LEAST_MOVIES} and {LEAST_ANSWERS}."
         )

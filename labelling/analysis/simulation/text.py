@@ -7,9 +7,10 @@ from labelling.analysis.report.text import WIDTH, listing_text
 from labelling.analysis.report.wording import counted, decimal, percent, points, text_table
 from labelling.analysis.simulation.budget import SECONDS_BETWEEN_TASKS, SECONDS_TO_JOIN
 from labelling.analysis.simulation.shapes import Outlook, Planning
+from models_catalog.wording import Noun
 
 
-def forecast_text(forecast: Planning) -> str:
+def forecast_text(forecast: Planning, noun: Noun) -> str:
     models = [
         [
             model["name"],
@@ -48,7 +49,7 @@ def forecast_text(forecast: Planning) -> str:
         and "Every model's exposure was within a point of an even share in "
         f"{percent(forecast['balanced_exposure'])} of the studies.",
         listing_text(budget_listing(forecast)),
-        fill(assumptions(forecast), WIDTH),
+        fill(assumptions(forecast, noun), WIDTH),
     ]
     return "\n\n".join(part for part in parts if isinstance(part, str) and part)
 
@@ -81,10 +82,14 @@ def _figures(outlook: Outlook, stops_early: bool) -> dict[str, str]:
     return {name: figure for name, figure in figures.items() if figure}
 
 
-def assumptions(planning: Planning) -> str:
-    pilot, source = planning["pilot"], "How much people and movies vary is assumed, not measured."
+def assumptions(planning: Planning, noun: Noun) -> str:
+    pilot = planning["pilot"]
+    source = f"How much people and {noun.plural} vary is assumed, not measured."
     if pilot:
-        spreads = ", ".join(f"{name} {value:.2f}" for name, value in planning["spreads"].items())
+        spreads = ", ".join(
+            f"{name.replace('movie', noun.singular)} {value:.2f}"
+            for name, value in planning["spreads"].items()
+        )
         source = (
             f"The variances are those of {'the simulated study ' * pilot['simulated']}"
             f"{pilot['slug']}, as standard deviations: {spreads}."
@@ -97,5 +102,5 @@ def assumptions(planning: Planning) -> str:
     return (
         f"{source} Time allows for finishing every task, at {whose} "
         f"{planning['budget']['seconds_per_answer']:.1f} seconds an answer, with "
-        f"{SECONDS_BETWEEN_TASKS} to choose each movie and {SECONDS_TO_JOIN} to join and leave."
+        f"{SECONDS_BETWEEN_TASKS} to choose each {noun} and {SECONDS_TO_JOIN} to join and leave."
     )

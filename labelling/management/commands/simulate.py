@@ -6,6 +6,7 @@ from labelling.management.options import add_design_options, design_of, name_lis
 from labelling.models import Study
 from models_catalog.command import LabCommand, whole_number
 from models_catalog.errors import InputError
+from models_catalog.models import catalogue_noun
 from models_catalog.progress import terminal_progress
 
 
@@ -111,7 +112,7 @@ class Command(LabCommand):
                     participants=None if options["solve"] else size,
                     **run,
                 )
-                text = forecast_text(planning)
+                text = forecast_text(planning, catalogue_noun())
         if options["json"]:
             self.write_json(result)
         else:

@@ -37,7 +37,11 @@ def settings_json(source: Source) -> str:
             "sample_data": source.catalogue.is_sample,
         },
         "builds": [
-            {**model_to_dict(build, BUILD), "ranks_exported": build in source.ranked}
+            {
+                **model_to_dict(build, BUILD),
+                "basis": build.basis,
+                "ranks_exported": build in source.ranked,
+            }
             for build in study.builds
         ],
         "machines": list(study.machines.order_by("name").values(*MACHINE)),

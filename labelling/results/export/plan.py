@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from labelling.analysis.report.methods import protocol
 from labelling.analysis.report.wording import question
 from labelling.results.export.source import Source
+from labelling.studies.movie_set import public_movie_set
 from models_catalog.models import Build
 from models_catalog.similarity.builds import load_lists
 
@@ -16,6 +17,8 @@ def plan_page(source: Source) -> str:
     context = {
         "source": source,
         "study": study,
+        "noun": source.noun,
+        "fixed_ids": public_movie_set(study),
         "question": question(plan),
         "protocol": protocol(plan, study.model_names),
         "builds": [(build, _fingerprint(build)) for build in study.builds],

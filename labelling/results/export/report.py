@@ -49,6 +49,7 @@ class ReportFiles:
         }
         context = {
             "source": self._source,
+            "noun": self._source.noun,
             "report": report,
             "notes": [note for note in notes(report) if note not in self._source.caveat],
             "finality": finality(report),
