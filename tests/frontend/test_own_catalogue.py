@@ -123,7 +123,7 @@ def duel(books, endpoint):  # noqa: F811
     return make_study("duel", **design)
 
 
-def test_a_challenger_study_with_a_judge_speaks_of_books(duel, endpoint, admin_client, tmp_path):  # noqa: F811
+def test_a_challenger_study_with_a_judge_speaks_of_books(duel, endpoint, admin_client):  # noqa: F811
     texts = {"judging": run("judge", "duel", "--limit", 2)}
     assert "for the first 2 books" in texts["judging"]
     pairs = [json.loads(request["messages"][-1]["content"]) for request in endpoint.asked]
@@ -132,16 +132,19 @@ def test_a_challenger_study_with_a_judge_speaks_of_books(duel, endpoint, admin_c
     texts["prompt"] = json.dumps(endpoint.asked[0]).replace('\\"', "")
     player = joined(duel)
     offer = player.page().text
-    player.play(player.movies(shelf="offer")[0]["id"])
-    pages = crawl(admin_client, "/console/") | {"offer": offer}
-    run("export", "duel", tmp_path / "out")
+    player.play(player.movies()[0]["id"])
+    urls = ["/console/", *map(reverse, ["catalogue", "models", "new-study"])]
+    urls += [reverse(name, args=["duel"]) for name in ("console-study", "scoreboard", "export")]
+    pages = {url: admin_client.get(url).text for url in urls} | {"offer": offer}
     for name in ("plan.html", "report.html"):
-        pages[name] = re.sub(r"base64,[^\"]*", "", (tmp_path / "out" / name).read_text())
+        pages[name] = (
+            admin_client.get(reverse("export-file", args=["duel", name])).getvalue().decode()
+        )
     texts |= {name: readable(html) for name, html in pages.items()}
     texts["report"] = run("report", "duel")
 
     assert {name: found for name, text in texts.items() if (found := foreign_words(text))} == {}
-    assert {reverse(name) for name in ("catalogue", "models", "new-study")} <= set(pages)
+    assert "Update the books" in texts[reverse("catalogue")]
     assert "Personal recommendations" not in texts[reverse("new-study")]
     assert "Fixed set of books" in texts[reverse("new-study")]
     assert "on 2 books" in texts[reverse("scoreboard", args=["duel"])]
@@ -151,6 +154,7 @@ def test_a_challenger_study_with_a_judge_speaks_of_books(duel, endpoint, admin_c
     assert "popularity" not in texts["plan.html"]
 
 
+@pytest.mark.django_db(transaction=True)  # The job's heartbeat has a connection of its own.
 def test_the_study_form_and_its_forecast_speak_of_books(books, admin_client):
     form = {"slug": "new", "goal": "rank", "builds": [build.id for build in books.builds[:2]]}
     wishes = {"gap": 30, "power": 0.8, "task_quota": 3}
