@@ -9,7 +9,7 @@ from labelling.analysis.report.wording import counted
 from labelling.judges.naming import judge_named
 from labelling.labels.answers import PAIR, understood
 from labelling.labels.predictions import Values, save_predictions, values_of
-from labelling.labels.reading import COLUMNS, MAX_BYTES, with_ids
+from labelling.labels.reading import MAX_BYTES, columns_for, with_ids
 from labelling.models import Answer, Deck, Machine, Study, Task
 from labelling.studies.concluding import settled
 from models_catalog.errors import InputError
@@ -55,7 +55,8 @@ def import_predictions(
 
 def _read(study: Study, path: Path | str, progress: Progress, name: str | None) -> Table:
     """With `PAIR` and `value`, each of which may be null."""
-    columns = [PROBABILITY, *(replace(column, required=False) for column in COLUMNS)]
+    catalogue = Catalogue.require()
+    columns = [PROBABILITY, *(replace(column, required=False) for column in columns_for(catalogue))]
     read = read_table(path, columns, name=name, max_bytes=MAX_BYTES, progress=progress)
     if "answer" not in read and "probability" not in read:
         raise InputError(f"{read.name} needs a column named answer or probability.")
@@ -65,7 +66,7 @@ def _read(study: Study, path: Path | str, progress: Progress, name: str | None) 
         value=pl.coalesce("probability", number) if "probability" in read else number,
         answer=pl.when(number.is_null()).then(answer),
     )
-    table = understood(Table(read.name, frame), Catalogue.require())
+    table = understood(Table(read.name, frame), catalogue)
     table.refuse(~pl.col("value").is_between(0, 1), "{value} is no probability from 0 to 1.")
     if not study.simulated:
         table.refuse(pl.col("simulated"), f"the answer is simulated, but {study} is a real study.")

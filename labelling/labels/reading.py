@@ -53,13 +53,17 @@ class LabelFile:
     uncounted: int
 
 
+def columns_for(catalogue: Catalogue) -> list[Column]:
+    return [*COLUMNS, *(KEY_COLUMNS if catalogue.is_own else MOVIELENS_COLUMNS)]
+
+
 def read_label_file(
     path: Path | str, progress: Progress, name: str | None, *, anonymous: bool
 ) -> LabelFile:
     """`name` is what errors call an upload. An `anonymous` file need not say who answered."""
     who = Column("participant", aliases=PARTICIPANT_HEADINGS, required=not anonymous)
     catalogue = Catalogue.require()
-    columns = [who, *COLUMNS, *(KEY_COLUMNS if catalogue.is_own else MOVIELENS_COLUMNS)]
+    columns = [who, *columns_for(catalogue)]
     read = read_table(path, columns, name=name, max_bytes=MAX_BYTES, progress=progress)
     progress("Checking answers")
     table = understood(read, catalogue)
