@@ -9,7 +9,7 @@ from labelling.analysis.report.wording import counted
 from labelling.judges.naming import judge_named
 from labelling.labels.answers import PAIR, understood
 from labelling.labels.predictions import Values, save_predictions, values_of
-from labelling.labels.reading import MAX_BYTES, columns_for, with_ids
+from labelling.labels.reading import COLUMNS, MAX_BYTES, id_columns, with_ids
 from labelling.models import Answer, Deck, Machine, Study, Task
 from labelling.studies.concluding import settled
 from models_catalog.errors import InputError
@@ -56,7 +56,8 @@ def import_predictions(
 def _read(study: Study, path: Path | str, progress: Progress, name: str | None) -> Table:
     """With `PAIR` and `value`, each of which may be null."""
     catalogue = Catalogue.require()
-    columns = [PROBABILITY, *(replace(column, required=False) for column in columns_for(catalogue))]
+    columns = [PROBABILITY, *(replace(column, required=False) for column in COLUMNS)]
+    columns += id_columns(catalogue)
     read = read_table(path, columns, name=name, max_bytes=MAX_BYTES, progress=progress)
     if "answer" not in read and "probability" not in read:
         raise InputError(f"{read.name} needs a column named answer or probability.")

@@ -53,8 +53,8 @@ class LabelFile:
     uncounted: int
 
 
-def columns_for(catalogue: Catalogue) -> list[Column]:
-    return [*COLUMNS, *(KEY_COLUMNS if catalogue.is_own else MOVIELENS_COLUMNS)]
+def id_columns(catalogue: Catalogue) -> list[Column]:
+    return KEY_COLUMNS if catalogue.is_own else MOVIELENS_COLUMNS
 
 
 def read_label_file(
@@ -63,7 +63,7 @@ def read_label_file(
     """`name` is what errors call an upload. An `anonymous` file need not say who answered."""
     who = Column("participant", aliases=PARTICIPANT_HEADINGS, required=not anonymous)
     catalogue = Catalogue.require()
-    columns = [who, *columns_for(catalogue)]
+    columns = [who, *COLUMNS, *id_columns(catalogue)]
     read = read_table(path, columns, name=name, max_bytes=MAX_BYTES, progress=progress)
     progress("Checking answers")
     table = understood(read, catalogue)
