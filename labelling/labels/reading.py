@@ -53,13 +53,17 @@ class LabelFile:
     uncounted: int
 
 
+def id_columns(catalogue: Catalogue) -> list[Column]:
+    return KEY_COLUMNS if catalogue.is_own else MOVIELENS_COLUMNS
+
+
 def read_label_file(
     path: Path | str, progress: Progress, name: str | None, *, anonymous: bool
 ) -> LabelFile:
     """`name` is what errors call an upload. An `anonymous` file need not say who answered."""
     who = Column("participant", aliases=PARTICIPANT_HEADINGS, required=not anonymous)
     catalogue = Catalogue.require()
-    columns = [who, *COLUMNS, *(KEY_COLUMNS if catalogue.is_own else MOVIELENS_COLUMNS)]
+    columns = [who, *COLUMNS, *id_columns(catalogue)]
     read = read_table(path, columns, name=name, max_bytes=MAX_BYTES, progress=progress)
     progress("Checking answers")
     table = understood(read, catalogue)
@@ -113,7 +117,8 @@ def _way_of_naming(table: Table) -> tuple[Callable[..., Match], list[list[str]]]
     for find, sides in ways:
         if all(side[0] in table for side in sides):
             return find, sides
+    ids = "(your own ids)" if is_own_catalogue() else "(MovieLens ids), or tmdbId and similarTmdbId"
     raise InputError(
-        f"{table.name} needs the columns movie_id and candidate_id (MovieLens ids), "
-        "or tmdbId and similarTmdbId, or title_1, year_1, title_2 and year_2."
+        f"{table.name} needs the columns movie_id and candidate_id {ids}, "
+        "or title_1, year_1, title_2 and year_2."
     )
