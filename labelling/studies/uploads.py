@@ -4,6 +4,7 @@
 """
 
 from contextlib import nullcontext
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -12,9 +13,18 @@ from django.core.files.uploadedfile import UploadedFile
 from labelling.access.ownership import require_own_name, upload_model
 from labelling.models import Study
 from labelling.studies.jobs import upload_labels
-from models_catalog.jobs.control import start_job
+from models_catalog.catalogue.own.options import Options
+from models_catalog.jobs.control import CATALOGUE, start_job
+from models_catalog.jobs.drafts import draft_files
+from models_catalog.jobs.kinds import import_draft
 from models_catalog.jobs.packing import packed
 from models_catalog.models import Job
+
+
+def start_catalogue_upload(draft: str, chosen: Options, **options: Any) -> Job:
+    title = f"Import {draft_files(draft).items.name}"[:200]
+    options |= {"lock": CATALOGUE, "draft": draft, "options": asdict(chosen)}
+    return start_job(import_draft, title, **options)
 
 
 def start_model_upload(

@@ -42,6 +42,7 @@ ACCESS = {
     **routes("", "api/forecasts/ console/forecasts/", STAFF),
     **routes("", "api/forecasts/<int:id>/ console/forecasts/<int:id>/", OWNER),
     **routes("api/", "models/ models/upload/ studies/", STAFF),
+    **routes("api/", "catalogue/upload/", ADMIN),
     **routes("api/", "jobs/<int:id>/ studies/<slug:slug>/labels/", OWNER),
     **routes(API, ". status/ quality/ participants/<int:id>/exclusion/ exclusions/", OWNER),
     **routes(API, "scoreboard/ export/ export/<path:name> private.csv", OWNER),

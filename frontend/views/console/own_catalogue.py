@@ -10,12 +10,18 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import path, reverse
 
-from frontend.views.console.access import StaffRequest, action, admin_page, launch, show, submitted
+from frontend.views.console.access import (
+    StaffRequest,
+    action,
+    admin_page,
+    job_options,
+    show,
+    submitted,
+)
 from frontend.views.console.once import once
+from labelling.studies.uploads import start_catalogue_upload
 from models_catalog.catalogue.own.options import NONE, WORDS, Files, Options, describe_catalogue
 from models_catalog.errors import InputError
-from models_catalog.jobs import kinds
-from models_catalog.jobs.control import CATALOGUE
 from models_catalog.jobs.drafts import draft_files, store_draft
 from models_catalog.models import Interactions
 
@@ -48,8 +54,7 @@ def store(request: StaffRequest, draft: str) -> HttpResponse | None:
     if "preview" in request.POST:
         query = urlencode({k: v for k, v in asdict(_options(request.POST)).items() if v}, True)
         return redirect(f"{reverse('preview-items', args=[draft])}?{query}")
-    title, options = f"Import {draft_files(draft).items.name}"[:200], asdict(_options(request.POST))
-    launch(request, kinds.import_draft, title, lock=CATALOGUE, draft=draft, options=options)
+    start_catalogue_upload(draft, _options(request.POST), **job_options(request))
     return None
 
 

@@ -53,6 +53,10 @@ class Options:
     replace: bool = False
 
 
+def split_headings(text: str) -> list[str]:
+    return [heading.strip() for heading in text.split(",") if heading.strip()]
+
+
 def tidy_words(**words: str) -> dict[str, str]:
     """Check any of WORDS. A noun without a plural gets the regular one."""
     words = {name: " ".join(text.replace("\0", "").split()) for name, text in words.items()}

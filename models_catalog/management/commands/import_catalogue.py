@@ -3,7 +3,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from models_catalog.catalogue.own.options import Files, Given, Options
+from models_catalog.catalogue.own.options import Files, Given, Options, split_headings
 from models_catalog.command import LabCommand
 from models_catalog.models import Interactions
 from models_catalog.progress import terminal_progress
@@ -11,10 +11,6 @@ from models_catalog.progress import terminal_progress
 
 def _given(text: str) -> Given:
     return Given(Path(text).expanduser(), text)
-
-
-def _headings(text: str) -> list[str]:
-    return [heading.strip() for heading in text.split(",") if heading.strip()]
 
 
 class Command(LabCommand):
@@ -46,7 +42,7 @@ class Command(LabCommand):
             "--categories": "genres, tags, authors or brands, which tfidf compares whole",
             "--show": "what a card shows under the title",
         }.items():
-            add(option, type=_headings, action="extend", metavar="COL,COL", help=meaning)
+            add(option, type=split_headings, action="extend", metavar="COL,COL", help=meaning)
 
         add = parser.add_argument_group("the interactions' columns").add_argument
         add("--user", metavar="COL")
