@@ -94,7 +94,7 @@ def is_address(cell: str) -> bool:
 @contextmanager
 def open_pictures(given: Given | None) -> Iterator[Pictures | None]:
     if given is None or given.path.is_dir():
-        yield given and Pictures(given.path)
+        yield Pictures(given.path) if given else None
         return
     try:
         archive = ZipFile(given.path)

@@ -34,6 +34,7 @@ export function describe(element, movie) {
   const about = element.querySelector(".about");
   fill(about, movie, movie.plot);
   about.classList.toggle("shortened", movie.plot !== movie.whole_plot);
+  about.classList.toggle("plotless", !movie.plot && !movie.details.length);
   about.querySelector(".read-more").addEventListener("click", () => {
     fill(reading.querySelector(".about"), movie, movie.whole_plot);
     openModal(reading);

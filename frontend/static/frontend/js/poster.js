@@ -123,8 +123,10 @@ function drawing(id) {
 
 function lettering(title, face) {
   const text = Object.assign(document.createElement("span"), { textContent: title, className: face });
-  const longestWord = Math.max(...title.split(/[\s-]/).map((word) => word.length));
-  text.style.setProperty("--title-size", Math.min(16, 108 / longestWord, 52 / Math.sqrt(title.length)));
+  // M and W are half as wide again as other capitals.
+  const width = (word) => word.length + word.replace(/[^mw]/gi, "").length / 2;
+  const longestWord = Math.max(...title.split(/[\s-]/).map(width));
+  text.style.setProperty("--title-size", Math.min(16, 98 / longestWord, 52 / Math.sqrt(title.length)));
   return text;
 }
 
