@@ -15,7 +15,7 @@ def join(page, link):
     account = page.inner_text("#username"), page.inner_text("#password")
     page.get_by_role("link", name="Continue").click()
     page.get_by_role("button", name="Skip practice").click()
-    expect(page.locator("[data-shelf=popular] a, [data-shelf=offer] a").first).to_be_visible()
+    page.locator("[data-shelf=popular] a, [data-shelf=offer] a").first.wait_for()
     return account
 
 
