@@ -11,11 +11,11 @@ import numpy as np
 from limits import cell, covers, rare, unbiased
 
 from labelling.analysis.simulation.forecasting import (
-    Forecast,
     forecast,
     search_sizes,
 )
 from labelling.analysis.simulation.runs import looks_until, run_studies
+from labelling.analysis.simulation.shapes import Forecast
 from labelling.analysis.simulation.world import Judge, Spreads, World, true_precisions
 
 TASKS, POWER, REPLACED = 4, 0.8, 6

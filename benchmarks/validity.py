@@ -20,8 +20,9 @@ from designs import design_tables, write_second_version
 from limits import cell, covers, rare, unbiased
 from scipy.special import ndtr
 
-from labelling.analysis.simulation.forecasting import Forecast, forecast_study
+from labelling.analysis.simulation.forecasting import forecast_study
 from labelling.analysis.simulation.runs import run_studies
+from labelling.analysis.simulation.shapes import Forecast
 from labelling.analysis.simulation.world import World
 from labelling.analysis.stats.classical import holm
 from labelling.analysis.stats.intervals import ALPHA

@@ -4,6 +4,9 @@ import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
+# A deck served three participants. This turns the uses left into those made, and back.
+USES = "UPDATE labelling_deck SET uses = 3 - uses"
+
 
 def order_by_ratings(apps: Any, editor: Any) -> None:
     database = editor.connection.alias
@@ -130,7 +133,6 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        # A deck served three participants.
-        migrations.RunSQL("UPDATE labelling_deck SET uses = 3 - uses"),
-        migrations.RunPython(order_by_ratings),
+        migrations.RunSQL(USES, USES),
+        migrations.RunPython(order_by_ratings, migrations.RunPython.noop),
     ]

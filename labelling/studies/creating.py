@@ -53,7 +53,10 @@ def default_models() -> list[str]:
     if not Catalogue.objects.filter(is_own=True).exists():
         return [*PAPER_MODELS]
     builds = Build.objects.filter(private=False).newest_of_each_name().filter(coverage__gt=0)
-    return [build.name for build in builds if not build.inputs.get("simulated")]
+    real = [build for build in builds if not build.inputs.get("simulated")]
+    # Titles alone give most items no list, which would put them outside the study.
+    informed = [build for build in real if not build.knows_only_titles]
+    return [build.name for build in (informed if len(informed) > 1 else real)]
 
 
 def choose_builds(

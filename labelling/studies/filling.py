@@ -9,7 +9,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from labelling.analysis.plan import FREE
-from labelling.analysis.simulation.budget import SECONDS_BETWEEN_TASKS, SECONDS_PER_ANSWER
+from labelling.analysis.simulation.budget import (
+    PARTICIPANTS,
+    SECONDS_BETWEEN_TASKS,
+    SECONDS_PER_ANSWER,
+    TASKS,
+)
 from labelling.analysis.simulation.play import Cards, Simulation
 from labelling.analysis.simulation.runs import looks_until
 from labelling.analysis.stats.counts import BLANK, Array
@@ -19,9 +24,7 @@ from labelling.models import Answer, Label, Origin, Participant, Status, Study, 
 from labelling.studies.concluding import settle
 from labelling.studies.creating import AMONG, create_study
 from labelling.studies.simulating import (
-    PARTICIPANTS,
     SHELF_SHARES,
-    TASKS,
     Setting,
     make_setting,
 )

@@ -8,11 +8,11 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
 
+from labelling.analysis.simulation.budget import TASKS
 from labelling.analysis.simulation.shapes import Planning
 from labelling.models import Study
 from labelling.studies.creating import check_study, draft, give_builds
 from labelling.studies.planning import plan_study, precisions_for
-from labelling.studies.simulating import TASKS
 from models_catalog.errors import InputError
 from models_catalog.jobs.control import rescue_jobs, start_job
 from models_catalog.models import Build, Job, JobState

@@ -6,15 +6,11 @@ from dataclasses import asdict
 from typing import Any
 
 from labelling.analysis.scored import Scored
-from labelling.analysis.simulation.budget import budget_of
-from labelling.analysis.simulation.forecasting import forecast_study, solve_size
-from labelling.analysis.simulation.pilot import measure_pilot
+from labelling.analysis.simulation.budget import TASKS, budget_of
 from labelling.analysis.simulation.shapes import Outlook, Planning
-from labelling.analysis.simulation.world import Spreads
 from labelling.labels.loading import load_labels
 from labelling.models import Study
 from labelling.studies.creating import draft
-from labelling.studies.simulating import TASKS, make_setting
 from models_catalog.errors import InputError
 from models_catalog.models import Build, catalogue_noun
 from models_catalog.progress import Progress, silent
@@ -40,6 +36,12 @@ def plan_study(
     progress: Progress = silent,
 ) -> Planning:
     """For this many participants, or else for the fewest with that power."""
+    # These load SciPy, which the pages that only start a forecast do without.
+    from labelling.analysis.simulation.forecasting import forecast_study, solve_size
+    from labelling.analysis.simulation.pilot import measure_pilot
+    from labelling.analysis.simulation.world import Spreads
+    from labelling.studies.simulating import make_setting
+
     measured = (
         measure_pilot(Scored.counted(load_labels(pilot)), catalogue_noun()) if pilot else None
     )

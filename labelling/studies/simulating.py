@@ -8,6 +8,7 @@ import numpy as np
 
 from labelling.analysis.dealing import WELL_KNOWN
 from labelling.analysis.report.deciding import question_of
+from labelling.analysis.simulation.budget import TASKS
 from labelling.analysis.simulation.world import Judge, Spreads, World, make_world
 from labelling.analysis.stats.counts import Array
 from labelling.models import Via
@@ -15,10 +16,9 @@ from labelling.studies.creating import AMONG, check_study, draft, give_builds
 from models_catalog.errors import InputError
 from models_catalog.models import Build, Movie
 
-# The paper's study: 14 people, who picked about 16 movies each, 36% of them by searching.
-PARTICIPANTS, TASKS = 14, 16
 # How far down the Popular shelf people get, as it refills.
 POPULAR_REACH = 24
+# In the paper's study, 36% of the picks were searched for.
 SHELF_SHARES = {Via.POPULAR: 0.24, Via.RANDOM: 0.4, Via.SEARCH: 0.36}
 # Unless told otherwise, true precisions step evenly from the first model's to the last one's.
 BEST, WORST = 0.7, 0.4

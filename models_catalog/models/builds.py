@@ -58,6 +58,10 @@ class Build(models.Model):
         return f"Built {self.name}, with lists for {lists}. {self.basis}".strip()
 
     @property
+    def knows_only_titles(self) -> bool:
+        return [f["name"] for f in self.inputs.get("fields", []) if f["count"]] == ["title"]
+
+    @property
     def basis(self) -> str:
         """Which fields it really had. Empty for a build that did not record them."""
         fields, total = self.inputs.get("fields", []), self.inputs.get("movies")

@@ -148,5 +148,4 @@ def test_artists_with_listening_counts_are_studied_after_two_commands(
     sign_in_staff(console, site.url, "admin", site.printed("Admin password"))
     report, _ = conclude(site, console, "radio", given, share_listeners)
     models = [model["name"] for model in report["models"]]
-    # Names alone say little about who listens.
-    assert sorted(models) == ["cf-cosine", "cf-pearson", "tfidf"] and models[0] != "tfidf"
+    assert models == ["cf-cosine", "cf-pearson"]

@@ -21,6 +21,7 @@ from frontend.views.console.access import (
 from frontend.views.console.once import once
 from labelling.studies.uploads import start_catalogue_upload
 from models_catalog.catalogue.own.options import NONE, WORDS, Files, Options, describe_catalogue
+from models_catalog.encoding import reading_tables
 from models_catalog.errors import InputError
 from models_catalog.jobs.drafts import draft_files, store_draft
 from models_catalog.models import Interactions
@@ -34,16 +35,18 @@ def upload(request: StaffRequest) -> HttpResponse:
     earlier_catalogue()
     optional = {role: forms.FileField(required=False) for role in ("interactions", "images")}
     draft = store_draft(submitted(request, items=forms.FileField(), **optional))
-    return redirect("preview-items", draft)
+    return _to_preview(request, draft, {})
 
 
 @admin_page
 def preview(request: StaffRequest, draft: str) -> HttpResponse:
     try:
-        context = _preview(draft_files(draft), _options(request.GET))
+        with reading_tables(encoding := request.GET.get("encoding", "")) as remarks:
+            context = _preview(draft_files(draft), _options(request.GET))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("catalogue")
+    context |= {"encoding": encoding, "remarks": remarks}
     return show(request, "items", draft=draft, kinds=Interactions.values, **context)
 
 
@@ -52,8 +55,7 @@ def preview(request: StaffRequest, draft: str) -> HttpResponse:
 @once()
 def store(request: StaffRequest, draft: str) -> HttpResponse | None:
     if "preview" in request.POST:
-        query = urlencode({k: v for k, v in asdict(_options(request.POST)).items() if v}, True)
-        return redirect(f"{reverse('preview-items', args=[draft])}?{query}")
+        return _to_preview(request, draft, asdict(_options(request.POST)))
     start_catalogue_upload(draft, _options(request.POST), **job_options(request))
     return None
 
@@ -63,6 +65,12 @@ def store(request: StaffRequest, draft: str) -> HttpResponse | None:
 def describe(request: StaffRequest) -> None:
     describe_catalogue(**{word: request.POST.get(word, "") for word in WORDS})
     messages.success(request, "Saved.")
+
+
+def _to_preview(request: StaffRequest, draft: str, options: dict[str, Any]) -> HttpResponse:
+    given = options | {"encoding": request.POST.get("encoding", "").strip()}
+    query = urlencode({name: value for name, value in given.items() if value}, True)
+    return redirect(reverse("preview-items", args=[draft]) + f"?{query}" * bool(query))
 
 
 def _options(sent: QueryDict) -> Options:

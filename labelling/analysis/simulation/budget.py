@@ -1,23 +1,15 @@
 """What a forecast asks of people's time, and what that costs."""
 
-from typing import TypedDict
+from labelling.analysis.simulation.shapes import Budget, Forecast
 
-from labelling.analysis.simulation.forecasting import Forecast
-from labelling.analysis.simulation.world import QUIT
-
+# The paper's study: 14 people, who picked about 16 movies each.
+PARTICIPANTS, TASKS = 14, 16
+# The share of tasks that are left at a random card.
+QUIT = 0.27
 SECONDS_PER_ANSWER = 6.5
 SECONDS_BETWEEN_TASKS = 20
 # Consent, practice and the survey.
 SECONDS_TO_JOIN = 120
-
-
-class Budget(TypedDict):
-    seconds_per_answer: float
-    minutes_each: float
-    mean_minutes: float  # of everyone, allowing for an early stop
-    hourly_rate: float | None
-    mean_cost: float | None
-    full_cost: float | None  # if the study runs to its planned size
 
 
 def budget_of(forecast: Forecast, tasks: int, pace: float | None, rate: float | None) -> Budget:

@@ -1,11 +1,10 @@
 """What simulated studies of one size would show, against the truth, and the size to plan."""
 
-from typing import TypedDict
-
 import numpy as np
 from scipy.special import ndtr
 
 from labelling.analysis.simulation.runs import Runs, looks_until, run_studies
+from labelling.analysis.simulation.shapes import CurvePoint, Forecast, ModelForecast, PairForecast
 from labelling.analysis.simulation.world import World, true_precisions
 from labelling.analysis.stats.classical import holm
 from labelling.analysis.stats.counts import Array
@@ -18,45 +17,6 @@ BALANCE = 0.01
 # The search for a size starts here, and doubles up to the largest.
 FIRST_GUESS, LARGEST_STUDY = 40, 2560
 SCOUTS = 60
-
-
-class ModelForecast(TypedDict):
-    name: str
-    true_precision: float
-    bias: float | None
-    coverage: float | None  # of the studies that got an interval
-    interval_width: float | None
-
-
-class PairForecast(TypedDict):
-    a: str
-    b: str
-    true_difference: float
-    called_different: float  # by the verdict: its power, or its error rate if there is no gap
-    called_different_single_look: float  # with Holm's correction, but none for watching
-    called_different_uncorrected: float
-    called_no_worse: float | None  # with a margin
-    bias: float | None
-    coverage: float | None  # by the sequential interval
-
-
-class CurvePoint(TypedDict):
-    participants: int  # the planned size
-    power: float | None  # of the right answer; None if the truth has none
-    mean_participants: float
-    mean_labels: float
-
-
-class Forecast(CurvePoint):
-    """Each study is measured where it concludes, which may be before its planned size."""
-
-    simulated: bool
-    repeats: int
-    stopped_early: float
-    balanced_exposure: float  # studies with every model's share within `BALANCE` of even
-    models: list[ModelForecast]
-    pairs: list[PairForecast]
-    curve: list[CurvePoint]
 
 
 def forecast_study(

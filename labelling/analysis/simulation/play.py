@@ -8,7 +8,8 @@ import numpy as np
 from labelling.analysis.choosing import OFFER_SIZES, next_offer, repeats_in
 from labelling.analysis.dealing import draw_deck, is_reused, shuffled, weights_of
 from labelling.analysis.plan import FREE
-from labelling.analysis.simulation.world import QUIT, World
+from labelling.analysis.simulation.budget import QUIT
+from labelling.analysis.simulation.world import World
 from labelling.analysis.stats.assisting import Corrections
 from labelling.analysis.stats.clustered import Precisions
 from labelling.analysis.stats.counts import (

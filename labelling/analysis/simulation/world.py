@@ -23,8 +23,6 @@ from models_catalog.errors import InputError
 SHARED_BONUS, TOP_BONUS, FAME_BONUS = 0.35, 0.6, 0.2
 # The chances that the best-known and the most obscure candidate are skipped.
 SKIP_FAMOUS, SKIP_OBSCURE = 0.01, 0.2
-# The share of tasks that are left at a random card.
-QUIT = 0.27
 
 
 @dataclass(frozen=True)

@@ -76,12 +76,12 @@ class Command(LabCommand):
         add_design_options(parser)
 
     def handle(self, *args: Any, models: str, fill: str | None, **options: Any) -> None:
+        from labelling.analysis.simulation.budget import PARTICIPANTS, TASKS
         from labelling.analysis.simulation.text import forecast_text
         from labelling.results.report import study_report
         from labelling.studies.creating import choose_builds
         from labelling.studies.filling import fill_simulated_study
         from labelling.studies.planning import plan_study, precisions_for
-        from labelling.studies.simulating import PARTICIPANTS, TASKS
 
         if fill is not None and options["like"]:
             raise InputError("--fill plays the assumed population, so it does not take --like.")

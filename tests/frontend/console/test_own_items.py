@@ -50,3 +50,15 @@ def test_a_key_keeps_its_number_and_movies_stay_out(db, tmp_path):
     for command in ("enrich tmdb", "import_metadata a.csv", f"import_movielens {tmp_path}"):
         with pytest.raises(CommandError, match="only for MovieLens"):
             call_command(*command.split())
+
+
+def test_an_encoding_holds_for_the_preview_and_the_import(admin_client):
+    items = SimpleUploadedFile("items.csv", "id,title\n1,Брат\n".encode("cp1251"))
+    page = admin_client.post(
+        "/console/catalogue/items/", {"items": items, "encoding": "cp1251"}
+    ).url
+    preview = admin_client.get(page).text
+    assert "Брат" in preview and 'value="cp1251"' in preview
+    admin_client.post(page.partition("?")[0] + "import/", {"encoding": "cp1251"})
+    run_waiting_jobs()
+    assert Movie.objects.get().title == "Брат"

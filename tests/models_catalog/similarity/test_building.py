@@ -65,8 +65,8 @@ def test_a_rebuild_leaves_the_earlier_build_as_it_was(catalogue):
 
 @pytest.mark.parametrize(("name", "advice"), [("tmdb", "TMDB_TOKEN"), ("cosine", "cf-cosine")])
 def test_a_name_that_cannot_be_computed_stops_all_builds(catalogue, name, advice):
-    with pytest.raises(InputError, match=advice):
-        build_models(["tfidf", name])
+    with pytest.raises(CommandError, match=advice):
+        call_command("build_models", "tfidf", name)
     assert not Build.objects.exists()
 
 
