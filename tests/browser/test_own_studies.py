@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from labelling.analysis.stats.intervals import MIN_CLUSTERS
+from labelling.analysis.stats.counts import MIN_CLUSTERS
 from tests.browser import game
 from tests.browser.conftest import PHONE, sign_in_staff
 from tests.deployment.crowd import Client

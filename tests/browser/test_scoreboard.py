@@ -50,7 +50,7 @@ def test_a_full_scoreboard_and_its_pairs_are_accessible(new_page, live_server, s
     filled.save()
     page = new_page(**screen)
     open_scoreboard(page, live_server, "made-up")
-    expect(page.get_by_text("no person gave these answers")).to_be_visible()
+    expect(page.get_by_text("no person gave these answers").first).to_be_visible()
     assert_accessible(page)
     page.get_by_role("link", name="alpha", exact=True).click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("judged pairs of alpha")

@@ -7,7 +7,7 @@ from labelling.analysis.plan import Plan, noun_of
 from labelling.analysis.report.shapes import Comparison, Standing, Verdict
 from labelling.analysis.report.wording import counted, listed, victories
 from labelling.analysis.scored import Scored
-from labelling.analysis.stats.intervals import MIN_CLUSTERS
+from labelling.analysis.stats.counts import MIN_CLUSTERS
 from models_catalog.wording import Noun
 
 TOO_LITTLE = (

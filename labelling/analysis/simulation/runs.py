@@ -10,8 +10,7 @@ import numpy as np
 from labelling.analysis.plan import GROWTH
 from labelling.analysis.simulation.play import Simulation
 from labelling.analysis.simulation.world import World
-from labelling.analysis.stats.counts import Array
-from labelling.analysis.stats.intervals import MIN_CLUSTERS
+from labelling.analysis.stats.counts import MIN_CLUSTERS, Array
 from labelling.analysis.stats.ruling import Question, Ruling
 from labelling.analysis.stats.stopping import Look
 from models_catalog.progress import Progress, silent

@@ -9,9 +9,8 @@ from itertools import combinations
 
 import numpy as np
 
-from labelling.analysis.stats.counts import NOT_SIMILAR, SIMILAR, Array, sum_by
+from labelling.analysis.stats.counts import MIN_CLUSTERS, NOT_SIMILAR, SIMILAR, Array, sum_by
 from labelling.analysis.stats.intervals import (
-    MIN_CLUSTERS,
     ROUNDING,
     Difference,
     Interval,

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 SIMILAR, NOT_SIMILAR, SKIP, BLANK = range(4)
+# Clusters that a figure needs before it gets an interval.
+MIN_CLUSTERS = 5
 
 
 @dataclass(frozen=True)

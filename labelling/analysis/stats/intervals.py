@@ -8,8 +8,6 @@ from scipy.special import stdtr, stdtrit
 from labelling.analysis.stats.counts import Array
 
 ALPHA = 0.05
-# Clusters that a figure needs before it gets an interval.
-MIN_CLUSTERS = 5
 ROUNDING = 1e-20
 
 Interval = list[float]

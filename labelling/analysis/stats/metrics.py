@@ -9,10 +9,9 @@ from typing import Protocol
 
 import numpy as np
 
-from labelling.analysis.stats.counts import Array, Table
+from labelling.analysis.stats.counts import MIN_CLUSTERS, Array, Table
 from labelling.analysis.stats.intervals import (
     ALPHA,
-    MIN_CLUSTERS,
     Difference,
     Interval,
     effective_clusters,
