@@ -44,6 +44,13 @@ def test_blocked_cookies_are_named(page, link):
     page.goto(link)
     expect(page.get_by_text("blocking cookies")).to_be_hidden()
     page.context.clear_cookies()
+
+    def drop_the_renewed_cookie(route):
+        text = route.fetch().text()
+        page.context.clear_cookies()
+        route.fulfill(body=text, content_type="text/html")
+
+    page.route("**/sign-in/", drop_the_renewed_cookie)
     agree(page)
     expect(page.get_by_text("This site needs cookies")).to_be_visible()
     page.add_init_script("Object.defineProperty(document, 'cookie', { value: '' })")
