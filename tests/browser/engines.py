@@ -105,26 +105,31 @@ WEBKIT_PATHS = {
 @contextmanager
 def webkit(folder):
     with ExitStack() as stack:
-        screen = ["-displayfd", 1, "-screen", 0, "1366x768x24"]
+        screen = ["-displayfd", 1, "-noreset", "-screen", 0, "1366x768x24"]
         xvfb = stack.enter_context(_running("Xvfb", *screen, home=folder, stdout=subprocess.PIPE))
         display = f":{int(xvfb.stdout.readline())}"
         nowhere = f"127.0.0.1:{stack.enter_context(_closed_port())}"
-        with _closed_port() as port:
-            driver = f"http://127.0.0.1:{port}"
-        stack.enter_context(
-            _running("WebKitWebDriver", f"--port={port}", home=folder, DISPLAY=display)
-        )
+        proxy = {"proxyType": "manual", "httpProxy": nowhere, "sslProxy": nowhere}
+        wanted = {"proxy": {**proxy, "noProxy": ["localhost", "127.0.0.1"]}}
 
-        def post(path, parameters):
-            response = requests.post(f"{driver}/{path}", json=parameters, timeout=PATIENCE)
+        def post(url, parameters, timeout=PATIENCE):
+            response = requests.post(url, json=parameters, timeout=timeout)
             if not response.ok:
                 raise OSError(response.text)
             return response.json()["value"]
 
-        until(lambda: requests.get(f"{driver}/status", timeout=PATIENCE).ok)
-        proxy = {"proxyType": "manual", "httpProxy": nowhere, "sslProxy": nowhere}
-        wanted = {"proxy": {**proxy, "noProxy": ["localhost", "127.0.0.1"]}}
-        session = post("session", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
+        def start():
+            with _closed_port() as port:
+                driver = f"http://127.0.0.1:{port}"
+            stack.enter_context(
+                _running("WebKitWebDriver", f"--port={port}", home=folder, DISPLAY=display)
+            )
+            until(lambda: requests.get(f"{driver}/status", timeout=PATIENCE).ok)
+            reply = post(f"{driver}/session", {"capabilities": {"alwaysMatch": wanted}}, timeout=25)
+            return f"{driver}/session/{reply['sessionId']}"
+
+        # On a busy machine, a driver sometimes never hears from the browser that it started.
+        session = until(start)
         yield lambda command, **parameters: post(
-            f"session/{session}/{WEBKIT_PATHS[command].format(**parameters)}", parameters
+            f"{session}/{WEBKIT_PATHS[command].format(**parameters)}", parameters
         )
