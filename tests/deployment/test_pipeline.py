@@ -54,7 +54,7 @@ def test_the_manuals_pipeline_runs_from_an_upload_to_a_verdict(install_demo):
     assert "Imported weekly" in opened.stdout
     assert json.loads(shell(FETCH_VERDICT, "week-1").stdout)["provisional"]
 
-    play_against(site, site.folder / "lists.csv", people=12)
+    play_against(site, site.folder / "lists.csv", people=24)
     staff, study = requests.Session(), f"{site.url}/api/studies/week-1"
     staff.headers["Authorization"] = f"Bearer {token}"
     # They answered faster than anyone could, so the screening has set them aside.

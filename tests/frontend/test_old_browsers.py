@@ -27,8 +27,8 @@ KNOWN_CSS = {
     # Without :focus-visible, a browser draws its own ring.
     r":([a-z-]+)(?=[^{};]*\{)": """
         -moz-progress-bar -webkit-progress-bar -webkit-progress-value active after before checked
-        disabled empty first-child focus focus-visible focus-within hover is last-child not
-        nth-child placeholder root target where""",
+        disabled empty first-child first-letter focus focus-visible focus-within hover is last-child
+        not nth-child placeholder root target where""",
     r"(?<![\w#.-])-?\d*\.?\d+([a-z]+)": "ch deg em fr ms px rem s vh vmax vmin vw",
     r"@([a-z-]+)": "font-face keyframes media",
 }

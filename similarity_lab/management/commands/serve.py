@@ -21,7 +21,7 @@ class Command(LabCommand):
             call_command("migrate", verbosity=0)
         links = self.prepare(site_url(port), **options)
         links |= {"Admin link": f"{site_url(port)}/console/", **ensure_admin()}
-        self.stdout.write("\n".join(f"{name + ':':<18}{value}" for name, value in links.items()))
+        self.stdout.write("\n".join(f"{name + ':':<17} {value}" for name, value in links.items()))
         self.stdout.flush()
         run_server(host, port, workers)
 
