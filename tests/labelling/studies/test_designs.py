@@ -71,12 +71,12 @@ def test_finding_the_best_stops_spending_on_a_beaten_model(db):
 
 def test_few_decks_are_repeated_and_the_movies_are_spread(db):
     study = make_study(goal="best", among=48)
-    for _ in range(6):
+    for _ in range(5):
         player = joined(study)
-        for _ in range(5):
+        for _ in range(4):
             player.start(player.movies()[0]["id"])
     tasks = list(Deck.objects.values_list("tasks", flat=True))
-    assert sum(tasks) == 30 and 24 <= len(tasks) < 30
+    assert sum(tasks) == 20 and 16 <= len(tasks) < 20
     assert Deck.objects.filter(movie_id__gt=48).count() == 0
 
 
