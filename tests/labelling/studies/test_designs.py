@@ -60,7 +60,7 @@ def test_a_tie_within_the_margin_is_an_answer(db):
 
 
 def test_finding_the_best_stops_spending_on_a_beaten_model(db):
-    study = make_study(goal="best", target_participants=16, task_quota=3)
+    study = make_study(goal="best", target_participants=32, task_quota=3)
     report = play_until_it_stops(study, (0.8, 0.8, 0.05))
     assert study.focus == [0, 1]
     totals = {model["name"]: model["total"] for model in report["models"]}
