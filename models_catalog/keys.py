@@ -1,4 +1,4 @@
-"""Between the ids that users write and read, which are keys, and the numbers used inside."""
+"""From the numbers used inside to the ids that users write and read, which are keys."""
 
 from functools import lru_cache
 from uuid import UUID
@@ -6,12 +6,6 @@ from uuid import UUID
 import polars as pl
 
 from models_catalog.models import Catalogue, Movie
-
-
-def ids_of(keys: pl.Expr) -> pl.Expr:
-    """Null for text that is no key in the catalogue."""
-    table = _table(Catalogue.require().revision)
-    return keys.replace_strict(table["key"], table["id"], default=None)
 
 
 def keys_of(ids: pl.Expr) -> pl.Expr:

@@ -103,8 +103,8 @@ def draw_deck(pool: Pool, rng: Random, contenders: Sequence[int] | None = None) 
     The groups are lined up and picked from at even steps from a random start, so each gets its
     share to within one card.
     """
-    # Kept off the ends, where rounding could add or drop a card.
     deck: dict[int, float] = {}
+    # Kept off the ends, where rounding could add or drop a card.
     reach = rng.uniform(1e-9, 1 - 1e-9)
     for group, chance in zip(pool.groups.values(), pool.chances(contenders), strict=True):
         before, reach = reach, reach + chance * len(group)

@@ -25,7 +25,7 @@ def settle(study: Study) -> None:
 
 def settle_if_full(study: Study) -> None:
     """Cheap enough for every participant's arrival and departure."""
-    if _may_be_full(study):
+    if not study.concluded_at and _may_be_full(study):
         settle(study)
 
 

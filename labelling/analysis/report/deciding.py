@@ -32,11 +32,8 @@ def rule_on(scored: Scored, plan: Plan, done: int) -> tuple[Precisions, Ruling]:
 
 def decide(scored: Scored, plan: Plan, done: int, final: bool) -> Decision:
     """A `final` decision expects no more participants."""
-    deciding, size, (precisions, ruling) = (
-        scored.deciding,
-        plan["participants"],
-        rule_on(scored, plan, done),
-    )
+    deciding, size = scored.deciding, plan["participants"]
+    precisions, ruling = rule_on(scored, plan, done)
     counts, mass = deciding.tasks.counts.sum(axis=0), deciding.tasks.sharpened.sum(axis=0)
     beaten = (ruling.lead * ruling.question.sides < 0).sum(axis=1)
     models: list[Standing] = [

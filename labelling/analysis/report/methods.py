@@ -6,7 +6,14 @@ from labelling.analysis.choosing import OFFER_SIZES
 from labelling.analysis.dealing import DECK_SIZE, FOCUS, MIN_DEPTH, PARTICIPANTS_PER_DECK
 from labelling.analysis.plan import ASSIGNED, BEST, FREE, RANK, Plan, has_popularity, noun_of
 from labelling.analysis.report.shapes import Report
-from labelling.analysis.report.wording import CAVEATS, ENDINGS, counted, listed, movies_of
+from labelling.analysis.report.wording import (
+    CAVEATS,
+    ENDINGS,
+    counted,
+    listed,
+    margin_points,
+    movies_of,
+)
 from labelling.analysis.screening import LEAST_SECONDS_PER_ANSWER
 from labelling.analysis.stats.intervals import ALPHA
 from labelling.analysis.stats.ruling import LEAST_PARTICIPANTS
@@ -57,7 +64,7 @@ def _aim(plan: Plan, models: Sequence[str]) -> str:
         others = listed([name for name in models if name != challenger])
         aim = f"tests whether {challenger} is more precise than {others}"
         if margin := plan["margin"]:
-            aim += f", or at least no worse by a margin of {margin:g} point{'s' * (margin != 1)}"
+            aim += f", or at least no worse by a margin of {margin_points(margin)}"
     elif plan["goal"] == BEST:
         aim = f"seeks the most precise of {listed(models)}"
     else:

@@ -5,7 +5,7 @@ from typing import Any
 
 from labelling.analysis.plan import Plan, noun_of
 from labelling.analysis.report.shapes import Comparison, Standing, Verdict
-from labelling.analysis.report.wording import counted, listed, victories
+from labelling.analysis.report.wording import counted, listed, margin_points, victories
 from labelling.analysis.scored import Scored
 from labelling.analysis.stats.counts import MIN_CLUSTERS
 from models_catalog.wording import Noun
@@ -83,7 +83,7 @@ def _challenge(
         lost = pair["outcome"] == "beats" and pair["b"] == name
         kind = "lost" if lost else pair["outcome"] if pair["outcome"] in CLAIMS else "close"
         rivals[kind].append(pair["b"] if pair["a"] == name else pair["a"])
-    within = f"{margin:g} point{'s' * (margin != 1)}" if margin else ""
+    within = margin_points(margin) if margin else ""
     clauses = [
         text.format(listed(rivals[kind]), within) for kind, text in CLAIMS.items() if kind in rivals
     ]

@@ -29,6 +29,10 @@ def points(difference: float | None) -> str:
     return UNKNOWN if difference is None else f"{difference * 100:+z.1f}"
 
 
+def margin_points(margin: float) -> str:
+    return f"{margin:g} point{'s' * (margin != 1)}"
+
+
 def decimal(value: float | None, places: int = 2) -> str:
     return UNKNOWN if value is None else f"{value:z,.{places}f}"
 

@@ -69,7 +69,7 @@ class Items:
 
     @cached_property
     def _index(self) -> pl.DataFrame:
-        # Unlike `ids_of`, this hashes the catalogue's keys once for all batches.
+        # The catalogue's keys are hashed once for all batches.
         keys = pl.select(
             key=keys_of(pl.lit(pl.Series(self._known))), position=pl.int_range(len(self))
         )
